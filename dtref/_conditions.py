@@ -1,0 +1,84 @@
+"""The conditions of a rule: an interval of an ordered attribute, or a set of nominal values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from math import inf
+from typing import Any, Union
+
+from ._attribute import Attribute
+from ._tests import Test, ThresholdTest, membership, values_of
+from ._text import show_name
+from .errors import DataError
+from .tree import Tree
+
+
+@dataclass(frozen=True)
+class Interval:
+    """above < cell <= at_most, where an infinite bound is no bound."""
+
+    attribute: Attribute
+    above: float = -inf
+    at_most: float = inf
+
+    def holds(self, row: Mapping[str, Any]) -> bool:
+        cell = _cell(self.attribute, row)
+        return cell is not None and (self.above < cell <= self.at_most or cell == self.above == -inf)
+
+    def __str__(self) -> str:
+        name, show = show_name(self.attribute.name), self.attribute._show
+        if self.at_most == inf:
+            return f"{name} > {show(self.above)}"
+        lower = "" if self.above == -inf else f"{show(self.above)} < "
+        return f"{lower}{name} <= {show(self.at_most)}"
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """The cell is one of these values."""
+
+    attribute: Attribute
+    values: frozenset[str]
+
+    def holds(self, row: Mapping[str, Any]) -> bool:
+        return _cell(self.attribute, row) in self.values
+
+    def __str__(self) -> str:
+        return f"{show_name(self.attribute.name)} {membership(self.attribute, self.values)}"
+
+
+Condition = Union[Interval, OneOf]
+Box = dict[str, Condition]  # by attribute name; an attribute that is not named is free
+
+
+def narrowed(box: Box, test: Test, branch: int) -> Box:
+    """Return the part of a box that takes a branch."""
+    attribute = test.attribute
+    old = box.get(attribute.name)
+    if isinstance(test, ThresholdTest):
+        old = old if isinstance(old, Interval) else Interval(attribute)
+        above, at_most = (-inf, test.threshold) if branch == 0 else (test.threshold, inf)
+        interval = Interval(attribute, max(old.above, above), min(old.at_most, at_most))
+        return {**box, attribute.name: interval}
+    values = frozenset(values_of(test, branch))
+    if isinstance(old, OneOf):
+        values &= old.values
+    return {**box, attribute.name: OneOf(attribute, values)}
+
+
+def leaf_boxes(tree: Tree) -> Iterator[tuple[int, Box]]:
+    """Yield each leaf's position, with the conditions that a row must meet to reach it."""
+    boxes: list[Box] = [{}]
+    if not tree.nodes[0].children:
+        yield 0, {}
+    for depth, test, branch, position in tree._branches():
+        boxes[depth + 1 :] = [narrowed(boxes[depth], test, branch)]
+        if not tree.nodes[position].children:
+            yield position, boxes[-1]
+
+
+def _cell(attribute: Attribute, row: Mapping[str, Any]) -> Any:
+    if attribute.name not in row:
+        raise DataError(f"the row lacks {show_name(attribute.name)}; give None for a missing value")
+    return attribute._cell(row[attribute.name])

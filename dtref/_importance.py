@@ -1,0 +1,34 @@
+"""How much of a tree's work each attribute does."""
+
+from __future__ import annotations
+
+from math import fsum
+
+from .prune.cost_complexity import cost
+from .tree import Tree
+
+_ROUNDING = 1e-13
+
+
+def feature_importance(tree: Tree) -> dict[str, float]:
+    """Return each attribute's share of the fall in impurity from the root to the leaves.
+
+        importance = sum(cost(node) - cost(its children)) over the nodes that test it
+
+    A node's cost is its impurity times its share of the weight. The impurity is Gini if the
+    learner's criterion is, and otherwise entropy. If nothing falls, every share is 0.
+
+    >>> import dtref
+    >>> shares = feature_importance(dtref.fit(dtref.sample("weather"), dtref.ID3()))
+    >>> {name: round(share, 3) for name, share in shares.items()}
+    {'Outlook': 0.262, 'Temperature': 0.0, 'Humidity': 0.369, 'Windy': 0.369}
+    """
+    total, criterion = fsum(tree.nodes[0].weights), tree.learner._impurity
+    costs = [cost(node.weights, total, criterion) for node in tree.nodes]
+    falls: dict[str, list[float]] = {attribute.name: [] for attribute in tree.attributes}
+    for node, own in zip(tree.nodes, costs):
+        fall = own - fsum(costs[child] for child in node.children)
+        if node.attribute is not None and fall > _ROUNDING * own:
+            falls[node.attribute].append(fall)
+    everything = fsum(map(fsum, falls.values())) or 1.0
+    return {name: fsum(parts) / everything for name, parts in falls.items()}

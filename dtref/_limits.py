@@ -1,0 +1,15 @@
+"""The sizes past which dtref refuses, so that it fails with a reason and not for memory."""
+
+FILE_BYTES = 64 * 2**20
+MODEL_BYTES = 128 * 2**20
+CELLS = 10_000_000
+ROWS = 2_000_000
+COLUMNS = 20_000
+CELL_LENGTH = 100_000
+CLASSES = 10_000
+TREE_NESTING = 200
+JSON_NESTING = 450  # each level of a nested tree is an object in a list
+NODES = 1_000_000
+NODE_WEIGHTS = 30_000_000  # nodes times classes
+ROW_COPIES = 5_000_000  # rows with a missing cell, times the branches that share them
+TOTAL_WEIGHT = 1e15  # below 2**53, so that sums of whole weights are exact

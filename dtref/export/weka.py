@@ -1,0 +1,79 @@
+"""A tree in the text that Weka's J48 prints, so that the two can be compared with diff."""
+
+from __future__ import annotations
+
+from decimal import ROUND_HALF_UP, Context, Decimal
+from math import floor, fsum
+
+from .._attribute import DATE
+from .._j48 import errors, exceeds
+from .._tests import SubsetTest, Test, ThresholdTest
+from .._text import excerpt
+from ..errors import ModelError
+from ..learners.c45 import C45
+from ..tree import Node, Tree
+
+_LONGEST_TEXT = 200_000_000
+
+
+def to_weka(tree: Tree) -> str:
+    """Return J48's text. Names are never quoted in it, and a date is milliseconds since 1970."""
+    learner = tree.learner
+    pruned = learner.prune if isinstance(learner, C45) else getattr(learner, "alpha", 0) > 0
+    binary = isinstance(learner, C45) and learner.binary
+    if sum(4 * depth for depth, _, _, _ in tree._branches()) > _LONGEST_TEXT:
+        raise ModelError("the tree is too deep for J48's indented text; use the model file")
+    lines = [f"J48 {'pruned' if pruned else 'unpruned'} tree", "-" * 18, _leaf(tree.nodes[0])]
+    for depth, test, branch, child in tree._branches():
+        condition = f"{test.attribute.name} {_answer(test, branch, binary)}"
+        lines.append("|   " * depth + condition + _leaf(tree.nodes[child]))
+    lines += ["", f"Number of Leaves  : \t{tree.leaves}", ""]
+    return "\n".join([*lines, f"Size of the tree : \t{len(tree.nodes)}", ""])
+
+
+def _answer(test: Test, branch: int, binary: bool) -> str:
+    if isinstance(test, ThresholdTest):
+        number = test.threshold / 1000 if test.attribute.type == DATE else float(test.threshold)
+        return f"{('<=', '>')[branch]} {java_double(number) if binary else six_decimals(number)}"
+    if not isinstance(test, SubsetTest):
+        return f"= {test.attribute.values[branch]}"
+    if len(test.subset) > 1:
+        raise ModelError(
+            f"J48's text has no form for a subset of several values of "
+            f"{excerpt(test.attribute.name)}; use another format"
+        )
+    return f"{('=', '!=')[branch]} {test.subset[0]}"
+
+
+def _leaf(node: Node) -> str:
+    if node.children:
+        return ""
+    wrong = errors(node.weights)
+    counts = [fsum(node.weights), wrong] if exceeds(wrong, 0) else [fsum(node.weights)]
+    rounded = "/".join(java_double(floor(100 * count + 0.5) / 100) for count in counts)
+    return f": {node.label} ({rounded})"
+
+
+def java_double(number: float) -> str:
+    """Write a number as Java does.
+
+    >>> java_double(75.0), java_double(1e7), java_double(0.0005)
+    ('75.0', '1.0E7', '5.0E-4')
+    """
+    if number == 0 or 1e-3 <= abs(number) < 1e7:
+        return repr(number)
+    exact = Decimal(repr(abs(number)))
+    digits = "".join(map(str, exact.as_tuple().digits)).rstrip("0")
+    return f"{'-' if number < 0 else ''}{digits[0]}.{digits[1:] or 0}E{exact.adjusted()}"
+
+
+def six_decimals(number: float) -> str:
+    """Round to six decimals, halves away from zero, without trailing zeros.
+
+    >>> six_decimals(0.6), six_decimals(2 / 3), six_decimals(-1e-9)
+    ('0.6', '0.666667', '-0')
+    """
+    shortest = Decimal(repr(number))
+    exact = Decimal(number) if int(shortest.as_tuple().exponent) < -6 else shortest
+    rounded = exact.quantize(Decimal("1e-6"), ROUND_HALF_UP, Context(prec=400))
+    return f"{rounded:f}".rstrip("0").rstrip(".")

@@ -1,0 +1,104 @@
+"""Warnings about a table that was read correctly, but may not be what its owner meant."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from .._attribute import NOMINAL, NUMERIC, Attribute
+from .._text import counted, excerpt, show_names
+from ..table import Table
+from .cells import looks_ordered
+from .numbers import parse_number, plain_number
+from .sheet import Sheet, folded
+
+_FEWEST_ROWS = 4  # below this, every column looks like an ID
+_ID_NAME = re.compile(r"(.*[ _.-])?(id|no|nr|number|index|key|#)\.?|id[ _.-].*")
+_WITH_UNIT = re.compile(r"\(?[+-]?\d[\d.,]*(\)| ?[^\d\s.,-]{1,8})|[^\d\s]{1,3} \d[\d.,]*")
+
+
+def advise(table: Table, sheet: Sheet, chosen_nominal: Sequence[str]) -> Iterator[str]:
+    """Yield a line for each thing that deserves a second look."""
+    for attribute, cells in zip(table.attributes, table._cells):
+        known = [cell for cell in cells if cell is not None]
+        name = excerpt(attribute.name)
+        if not known:
+            yield f"column {name} has no values"
+        elif _is_identifier(attribute, known):
+            yield f"column {name} looks like an ID, different on each row; leave it out with --ignore"
+        if attribute.name not in table._declared:
+            yield from _lookalikes(attribute.name, attribute.values)
+            if attribute.name not in chosen_nominal:
+                yield from _hidden_numbers(attribute)
+    if table.target not in table._declared:
+        classes = [str(label) for label in table.classes]
+        yield from _lookalikes(table.target, classes)
+        if table.target not in chosen_nominal:
+            yield from _measurement(table, classes)
+    if None in table._labels:
+        rows, line = table._labels.count(None), sheet.lines[table._labels.index(None)]
+        yield f"left out {counted(rows, 'row')} with no class, from line {line} (a total or a note?)"
+
+
+def _is_identifier(attribute: Attribute, known: Sequence[Any]) -> bool:
+    distinct = len(set(known))
+    if len(known) < _FEWEST_ROWS or distinct < 0.95 * len(known):
+        return False
+    if attribute.type == NUMERIC and all(cell % 1 == 0 for cell in known):
+        counts_rows = max(known) - min(known) == len(known) - 1
+        return counts_rows or bool(_ID_NAME.fullmatch(folded(attribute.name)))
+    return attribute.type == NOMINAL
+
+
+def _lookalikes(name: str, values: Iterable[str]) -> Iterator[str]:
+    groups: dict[object, list[str]] = {}
+    for value in values:
+        number = None if value.startswith("0") and value.isdigit() else plain_number(value)
+        key = folded(value).rstrip(".") or value if number is None else number
+        groups.setdefault(key, []).append(value)
+    alike = next((group for group in groups.values() if len(group) > 1), None)
+    if alike:
+        by_case = len(set(map(folded, alike))) < len(alike)
+        remedy = "they differ only in case; --fold-case merges them" if by_case else "correct one?"
+        yield f"column {excerpt(name)} keeps {' and '.join(map(excerpt, alike[:3]))} apart: {remedy}"
+
+
+def _hidden_numbers(attribute: Attribute) -> Iterator[str]:
+    values, name = attribute.values[:1000], excerpt(attribute.name)
+    words = [value for value in values if not looks_ordered(value)]
+    if words and len(words) * 2 <= len(values):
+        yield (
+            f"column {name} is nominal because of {show_names(words, 3)}; "
+            "give --na if that means missing, or --nominal if this is right"
+        )
+    elif len(values) > 4 and sum(map(bool, map(_WITH_UNIT.fullmatch, words))) * 2 > len(values):
+        yield (
+            f"column {name} is nominal, but {excerpt(values[0])} looks like a number with a unit; "
+            "remove the units, or give --nominal if this is right"
+        )
+
+
+def _measurement(table: Table, classes: Sequence[str]) -> Iterator[str]:
+    numbers = [parse_number(label, ".") or parse_number(label, ",") for label in classes]
+    fractional = any(number % 1 for number in numbers if number) and len(classes) > 2
+    scattered = len(classes) >= _FEWEST_ROWS and len(classes) * 2 > len(table)
+    is_numeric = all(map(looks_ordered, classes))
+    if scattered or (is_numeric and (fractional or len(classes) > 20)):
+        yield (
+            f"the target {excerpt(table.target)} has {len(classes):,} different values and looks "
+            f"like {'a measurement' if is_numeric else 'an ID'}, but each is taken as a class; "
+            "choose another --target, or group the values"
+        )
+
+
+def missing_words(sheet: Sheet, names: Iterable[str], missing: frozenset[str]) -> Iterator[str]:
+    """Name the words read as missing in columns of text, where NA might be North America."""
+    for name in names:
+        words = Counter(cell for cell in sheet.columns[name] if cell in missing)
+        for word in sorted(set(words) - {"", "?"}):
+            yield (
+                f"column {excerpt(name)}: {excerpt(word)} is read as missing in "
+                f"{counted(words[word], 'row')}; if it is a value, give --na '?'"
+            )

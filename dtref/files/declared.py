@@ -1,0 +1,57 @@
+"""What ARFF and C4.5's files share: columns whose type is declared before the rows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .._columns import refuse_repeats
+from .._text import counted, excerpt, show_names
+from ..errors import DataError
+from .sheet import Sheet, check_cell, check_size
+
+
+@dataclass
+class Declaration:
+    """A column, with the function that reads one of its cells or returns None."""
+
+    name: str
+    parse: Callable[[str], Any]
+    wanted: str
+    values: list[str] | None = None
+
+    @classmethod
+    def nominal(cls, name: str, values: list[str]) -> Declaration:
+        refuse_repeats(values, f"value of {excerpt(name)}:")
+        wanted = f"one of its declared values ({show_names(values, 6)})"
+        return cls(name, dict(zip(values, values)).get, wanted, values)
+
+    def read(self, text: str | None) -> Any:
+        value = None if text is None else self.parse(text)
+        if value is None and text is not None:
+            raise DataError(
+                f"{excerpt(text)} in column {excerpt(self.name)} is not {self.wanted}; "
+                "correct it, or write ? for missing"
+            )
+        return value
+
+
+def read_row(columns: Sequence[Declaration], texts: Sequence[str | None], line: int) -> list[Any]:
+    if len(texts) != len(columns):
+        raise DataError(
+            f"{counted(len(texts), 'value')} for {counted(len(columns), 'attribute')}; "
+            "give one for each, with ? for missing"
+        )
+    check_cell(max(len(text or "") for text in texts), line)
+    return [column.read(text) for column, text in zip(columns, texts)]
+
+
+def to_sheet(columns: Sequence[Declaration], rows: Sequence[Any], lines: Sequence[int]) -> Sheet:
+    check_size(len(rows), len(columns))
+    refuse_repeats((column.name for column in columns), "attribute name")
+    if not rows:
+        raise DataError("there are no rows of data; add at least one")
+    cells: dict[str, Sequence[Any]] = dict(zip((column.name for column in columns), zip(*rows)))
+    declared = {column.name: column.values for column in columns if column.values is not None}
+    return Sheet(cells, lines, declared=declared)

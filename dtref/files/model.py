@@ -1,0 +1,190 @@
+"""The model file: a tree as flat JSON. docs/formats.md describes it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from datetime import date
+from typing import Any
+
+from .. import _limits
+from .._attribute import DATE, NOMINAL, NUMERIC, Attribute, Label
+from .._columns import refuse_repeats
+from .._options import one_of
+from .._tests import SubsetTest, Test, ThresholdTest, ValueTest
+from .._text import exact_number, excerpt
+from ..errors import Error, ModelError
+from ..learners import catalogue
+from ..table import Reading
+from ..tree import Node, Tree
+from .disk import Path, naming, read_text, write_text
+from .sheet import FileOptions
+from .strict_json import class_weights, field, is_number, list_of, parse
+
+VERSION = 1
+KIND = "classification-tree"
+
+
+def save(tree: Tree, path: Path) -> None:
+    """Write a model file. If writing fails, a file that was there is left as it was."""
+    document = to_json(tree)
+    nodes = ",\n".join(json.dumps(node, separators=(",", ":")) for node in document.pop("nodes"))
+    head = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in document.items())
+    text = f'{{\n{head}"nodes": [\n{nodes}\n]\n}}\n'
+    with naming(path, ModelError):
+        if len(text) > _limits.MODEL_BYTES:
+            raise ModelError(
+                f"the model is over the limit of {_limits.MODEL_BYTES // 2**20} MiB; "
+                "grow a smaller tree with --min-leaf or --max-depth"
+            )
+        write_text(path, text)
+
+
+def load(path: Path) -> Tree:
+    """Read a model file, checking all of it. Nothing in it is ever executed."""
+    with naming(path, ModelError):
+        text, _ = read_text(path, _limits.MODEL_BYTES)
+        try:
+            return from_json(parse(text))
+        except Error as error:
+            raise ModelError(f"{error}; give a model written by 'dtref fit -o'") from None
+
+
+def to_json(tree: Tree) -> dict[str, Any]:
+    return {
+        "format": "dtref",
+        "version": VERSION,
+        "kind": KIND,
+        "target": tree.target,
+        "classes": list(tree.classes),
+        "attributes": [attribute_to_json(attribute) for attribute in tree.attributes],
+        "learner": catalogue.to_json(tree.learner),
+        "reading": asdict(tree._reading),
+        "nodes": [_node_to_json(node) for node in tree.nodes],
+    }
+
+
+def attribute_to_json(attribute: Attribute) -> dict[str, Any]:
+    values = {"values": list(attribute.values)} if attribute.type == NOMINAL else {}
+    return {"name": attribute.name, "type": attribute.type, **values}
+
+
+def describe_test(test: Test) -> dict[str, Any]:
+    name = test.attribute.name
+    if isinstance(test, ThresholdTest):
+        value = test.attribute._value(test.threshold)
+        return {"attribute": name, "threshold": value.isoformat() if isinstance(value, date) else value}
+    if isinstance(test, SubsetTest):
+        return {"attribute": name, "subset": list(test.subset)}
+    return {"attribute": name, "values": list(test.attribute.values)}
+
+
+def _node_to_json(node: Node) -> dict[str, Any]:
+    spelt = {weight: exact_number(weight) for weight in set(node.weights)}
+    weights = list(map(spelt.__getitem__, node.weights))
+    if node._test is None:
+        return {"class": node.label, "weights": weights}
+    return {**describe_test(node._test), "children": list(node.children), "weights": weights}
+
+
+def from_json(document: Any) -> Tree:
+    if not isinstance(document, dict) or document.get("format") != "dtref":
+        raise ModelError("this is not a dtref model")
+    version = field(document, "version", int)
+    if version != VERSION:
+        remedy = "upgrade dtref, or else" if version > VERSION else "it is damaged"
+        raise ModelError(f"format version {excerpt(version)} is not {VERSION}: {remedy}")
+    one_of("'kind'", document.get("kind"), [KIND])
+    attributes = tuple(map(_attribute, list_of(document, "attributes", dict)))
+    target, classes = field(document, "target", str), tuple(field(document, "classes", list))
+    refuse_repeats([target, *(attribute.name for attribute in attributes)], "column name")
+    if not classes or not all(isinstance(each, (str, bool)) or is_number(each) for each in classes):
+        raise ModelError("'classes' must list at least one class, as text or finite numbers")
+    refuse_repeats(classes, "class")
+    learner = catalogue.from_json(field(document, "learner", dict))
+    tree = Tree(attributes, target, classes, (), learner, _reading(field(document, "reading", dict)))
+    return replace(tree, nodes=_nodes(list_of(document, "nodes", dict), tree))
+
+
+def _attribute(record: Mapping[str, Any]) -> Attribute:
+    name, kind = field(record, "name", str), field(record, "type", str)
+    one_of(f"the type of {excerpt(name)}", kind, (NOMINAL, NUMERIC, DATE))
+    values = tuple(list_of(record, "values", str)) if kind == NOMINAL else ()
+    refuse_repeats(values, f"value of {excerpt(name)}:")
+    return Attribute(name, kind, values)
+
+
+def _reading(record: Mapping[str, Any]) -> Reading:
+    texts = ("delimiter", "decimal", "date_order")
+    delimiter, decimal, order = (None if record.get(k) is None else field(record, k, str) for k in texts)
+    FileOptions(delimiter=delimiter, decimal=decimal, date_order=order)  # checks them
+    na = None if record.get("na") is None else tuple(list_of(record, "na", str))
+    return Reading(delimiter, decimal, order, na, field(record, "fold_case", bool))
+
+
+def _nodes(records: Sequence[Mapping[str, Any]], tree: Tree) -> tuple[Node, ...]:
+    if not 0 < len(records) <= _limits.NODES:
+        raise ModelError(f"'nodes' must hold from 1 to {_limits.NODES:,} nodes")
+    attributes = {attribute.name: attribute for attribute in tree.attributes}
+    nodes: list[Node] = []
+    parents = {0: 0}
+    for position, record in enumerate(records):
+        try:
+            if position not in parents:
+                raise ModelError("no earlier node has it as a child")
+            weights = class_weights(record, len(tree.classes))
+            above = nodes[parents[position]].weights if position else weights
+            label = _label(record, above if tree.learner._is_empty(weights) else weights, tree)
+            if "class" in record:
+                nodes.append(Node(label, weights))
+                continue
+            test, children = _test(record, attributes), list_of(record, "children", int)
+            if len(children) != test.branches or not any(weights):
+                raise ModelError(f"its test needs {test.branches} children, and some weight")
+            for child in children:
+                if not position < child < len(records) or child in parents:
+                    raise ModelError(f"child {excerpt(child)} is a bad index, shared, or a cycle")
+                parents[child] = position
+            nodes.append(Node(label, weights, tuple(children), test))
+        except Error as error:
+            raise ModelError(f"node {position}: {error}") from None
+    for position, node in enumerate(nodes):
+        if node.children and not any(any(nodes[child].weights) for child in node.children):
+            raise ModelError(f"node {position}: none of its children has any weight")
+    return tuple(nodes)
+
+
+def _label(record: Mapping[str, Any], voters: Sequence[float], tree: Tree) -> Label:
+    label = tree.classes[tree.learner._majority(voters)]
+    if record.get("class", label) != label or ("class" in record and "children" in record):
+        raise ModelError(f"a leaf has no children, and its weights' class, here {excerpt(label)}")
+    return label
+
+
+def _test(record: Mapping[str, Any], attributes: Mapping[str, Attribute]) -> Test:
+    name = field(record, "attribute", str)
+    if name not in attributes:
+        raise ModelError(f"there is no attribute {excerpt(name)}")
+    attribute = attributes[name]
+    if attribute.type != NOMINAL:
+        return ThresholdTest(attribute, threshold_of(record, attribute))
+    if "subset" not in record:
+        if tuple(list_of(record, "values", str)) != attribute.values:
+            raise ModelError(f"'values' must be those of {excerpt(name)}, in order")
+        return ValueTest(attribute)
+    subset = tuple(list_of(record, "subset", str))
+    refuse_repeats(subset, "value")
+    if not subset or not all(value in attribute._positions for value in subset):
+        raise ModelError(f"'subset' must hold some of the values of {excerpt(name)}")
+    return SubsetTest(attribute, subset)
+
+
+def threshold_of(record: Mapping[str, Any], attribute: Attribute) -> float:
+    """Return a node's threshold as a cell of its attribute."""
+    given = record.get("threshold")
+    if not (isinstance(given, str) if attribute.type == DATE else is_number(given)):
+        wanted = "an ISO date" if attribute.type == DATE else "a finite number"
+        raise ModelError(f"'threshold' must be {wanted}, not {excerpt(given)}")
+    threshold: float = attribute._cell(given)
+    return threshold

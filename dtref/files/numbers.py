@@ -1,0 +1,57 @@
+"""Numbers as people write them: either decimal mark, grouped digits, a currency or per cent."""
+
+from __future__ import annotations
+
+import re
+from math import isfinite
+
+_SYMBOLS = "$€£¥₹%"
+_SAME = str.maketrans("０１２３４５６７８９．，－＋\u2212\u00a0\u202f\u2009\u2019", "0123456789.,-+-   '")  # noqa: RUF001
+_PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+_DECORATED = re.compile(f"([+-]?)([{_SYMBOLS}]?) ?([^{_SYMBOLS}]*[^ {_SYMBOLS}]) ?([{_SYMBOLS}]?)")
+_LONGEST = 400  # the largest float has 309 digits
+
+
+def _pattern(mark: str, groups: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?P<group>[{groups}])(?:\d{{3}}(?P=group))*\d{{3}}"
+    lakhs = rf"[1-9]\d?(?:[{groups[0]}]\d\d)+[{groups[0]}]\d{{3}}"
+    digits = rf"(?:\d+|{grouped}|{lakhs})(?:[{mark}]\d*)?|[{mark}]\d+"
+    return re.compile(rf"[+-]?(?:{digits})(?:[eE][+-]?\d+)?", re.ASCII)
+
+
+_PATTERNS = {".": _pattern(".", ", '"), ",": _pattern(",", ". '")}
+_TO_PLAIN = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+
+
+def plain_number(text: str) -> float | None:
+    """Read a number as programs write it. Whole numbers keep every digit."""
+    if len(text) > _LONGEST or not _PLAIN.fullmatch(text):
+        return None
+    number = float(text)
+    if not isfinite(number):
+        return None
+    return int(text) if abs(number) >= 2**53 and text.lstrip("+-").isdigit() else number
+
+
+def parse_number(text: str, mark: str) -> float | None:
+    """Read a number whose decimal mark is `mark`, or return None.
+
+    >>> parse_number("1.234,5", ","), parse_number("-$1,234", "."), parse_number("1,5", ".")
+    (1234.5, -1234.0, None)
+    """
+    number = plain_number(text) if mark == "." or "." not in text else None
+    if number is not None or len(text) > _LONGEST:
+        return number
+    parts = _DECORATED.fullmatch(text.translate(_SAME))
+    if not parts or (parts[2] and parts[4]) or not _PATTERNS[mark].fullmatch(parts[1] + parts[3]):
+        return None
+    return plain_number((parts[1] + parts[3]).translate(_TO_PLAIN[mark]))
+
+
+def symbols_in(text: str) -> list[str]:
+    return [symbol for symbol in _SYMBOLS if symbol in text]
+
+
+def is_code(text: str) -> bool:
+    """Tell whether digits start with a zero, as those of a postcode may and a count's do not."""
+    return text[0] == "0" and len(text) > 1 and text.isdigit()

@@ -1,0 +1,110 @@
+"""Reading rows for a tree that is already fitted: by its column names and its types."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from unicodedata import normalize
+
+from .._attribute import NOMINAL, Attribute, Label, spelling
+from .._text import counted, excerpt, show_names
+from ..errors import DataError
+from ..tree import Tree
+from .cells import Interpreter
+from .disk import Path, naming
+from .numbers import is_code, plain_number
+from .sheet import FileOptions, Sheet, folded
+from .tables import is_text, read_sheet
+
+
+@dataclass
+class Rows:
+    """The tested cells of each row; with the classes and weights, if they were asked for."""
+
+    rows: list[dict[str, Any]]
+    labels: list[Label | None]
+    weights: Sequence[float]
+    notes: list[str]
+
+
+def read_rows(path: Path, tree: Tree, options: FileOptions, labelled: bool = False) -> Rows:
+    """Read the columns that the tree tests, and its target if `labelled`."""
+    names = [attribute.name for attribute in tree.attributes]
+    if options.header is None and all(n.startswith("column") and n[6:].isdigit() for n in names):
+        options = replace(options, header=False if tree.target.startswith("column") else None)
+    with naming(path):
+        sheet = read_sheet(path, options, [*names, tree.target])
+        if options.header is False and len(sheet.columns) - len(names) in (0, 1):
+            if not any(name in sheet.columns for name in names):
+                sheet.columns = dict(zip([*names, tree.target], sheet.columns.values()))
+        wanted = list(tree._tested.values())
+        classes = {spelling(label): label for label in tree.classes}
+        if labelled:
+            wanted.append(Attribute(tree.target, NOMINAL, tuple(classes)))
+        found = _bind(sheet, [attribute.name for attribute in wanted], {*names, tree.target})
+        interpreter = Interpreter(sheet, options, tree._reading)
+        columns = {each.name: _cells(sheet, interpreter, found[each.name], each) for each in wanted}
+    labels = [classes.get(text, text) for text in columns.pop(tree.target)] if labelled else []
+    rows = [dict(zip(columns, cells[1:])) for cells in zip(sheet.lines, *columns.values())]
+    return Rows(rows, labels, sheet.weights or [1.0] * len(rows), sheet.notes)
+
+
+def _bind(sheet: Sheet, names: Sequence[str], taken: set[str]) -> dict[str, str]:
+    """Find each name's column. One that is named exactly for another cannot stand in."""
+    found = {}
+    for name in names:
+        column = sheet.find(name)
+        if column is not None and (column == name or column not in taken):
+            found[name] = column
+    absent = [name for name in names if name not in found]
+    if absent:
+        raise DataError(
+            f"the model needs {counted(len(absent), 'column')} that the file lacks: "
+            f"{show_names(absent)}; it has {show_names(sheet.columns)}"
+        )
+    return found
+
+
+def _cells(sheet: Sheet, interpreter: Interpreter, name: str, attribute: Attribute) -> Sequence[Any]:
+    cells = sheet.columns[name]
+    if attribute.type != NOMINAL:
+        if is_text(cells):
+            return interpreter.ordered(name, attribute.type, "leave the cell empty")
+        attribute._cell(next(cell for cell in cells if cell is not None))  # a number for a date?
+        return cells
+    known = {_key(value, interpreter.fold_case): value for value in reversed(attribute.values)}
+    values: dict[Any, str | None] = {}
+    for cell in dict.fromkeys(cells):
+        text = None if cell is None else spelling(cell)
+        if text is None or (sheet.delimiter and text == ""):
+            values[cell] = None
+        elif text in attribute._positions:
+            values[cell] = text
+        elif sheet.delimiter and text in interpreter.missing:
+            values[cell] = None
+        else:
+            values[cell] = known.get(_key(text, interpreter.fold_case), text)
+    _note_unseen(sheet, name, attribute, filter(None, values.values()))
+    return list(map(values.__getitem__, cells))
+
+
+def _key(text: str, fold_case: bool) -> object:
+    """Return the form in which a file's text equals a model's value: 5.0 is 5, but 05 is not."""
+    number = plain_number(text) if text and not is_code(text) else None
+    if number is not None:
+        return number
+    if fold_case or text.lower() in ("true", "false"):  # spreadsheets respell these
+        return folded(text)
+    return normalize("NFC", text).strip()
+
+
+def _note_unseen(sheet: Sheet, name: str, attribute: Attribute, values: Iterable[str]) -> None:
+    unseen = [value for value in values if value not in attribute._positions]
+    if unseen:
+        by_case = set(map(folded, unseen)) & set(map(folded, attribute.values))
+        sheet.notes.append(
+            f"column {excerpt(name)} has {counted(len(unseen), 'value')} unseen in training: "
+            + show_names(unseen, 5)
+            + ("; some differ only in case, which --fold-case ignores" if by_case else "")
+        )

@@ -1,0 +1,67 @@
+"""Reading JSON that may be damaged or hostile: limited in depth, and checked field by field."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from itertools import accumulate
+from sys import float_info
+from typing import Any, TypeVar
+
+from .. import _limits
+from .._text import excerpt
+from ..errors import ModelError
+
+_Field = TypeVar("_Field")
+_NOUNS = {str: "text", list: "a list", dict: "an object", int: "a whole number", bool: "true or false"}
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
+
+
+def parse(text: str) -> Any:
+    """Return the value that the text holds."""
+    unquoted = re.sub(r'"[^"]*"', "", re.sub(r"\\.", "", text))
+    brackets = unquoted.encode("ascii", "ignore").translate(None, _NOT_BRACKETS)
+    depths = accumulate(map(_STEPS.__getitem__, brackets))
+    if any(map(_limits.JSON_NESTING.__lt__, depths)):
+        raise ModelError(
+            f"the JSON nests deeper than the limit of {_limits.JSON_NESTING} levels; "
+            "give a deep tree as a flat list of nodes"
+        )
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise ModelError(f"line {error.lineno}: not valid JSON ({error.msg})") from None
+    except (ValueError, RecursionError):
+        raise ModelError("the JSON holds a number or a nesting too large to read") from None
+
+
+def field(record: Mapping[str, Any], key: str, kind: type[_Field]) -> _Field:
+    """Return a field that must be there, and of exactly this type."""
+    if key not in record:
+        raise ModelError(f"{key!r} is missing")
+    if type(record[key]) is not kind:
+        raise ModelError(f"{key!r} must be {_NOUNS[kind]}, not {excerpt(record[key])}")
+    value: _Field = record[key]
+    return value
+
+
+def list_of(record: Mapping[str, Any], key: str, kind: type[_Field]) -> list[_Field]:
+    items = field(record, key, list)
+    if not set(map(type, items)) <= {kind}:
+        raise ModelError(f"each item of {key!r} must be {_NOUNS[kind]}")
+    return items
+
+
+def is_number(value: object) -> bool:
+    """Tell whether a value is a finite number, and not true or false."""
+    return type(value) in (int, float) and abs(value) <= float_info.max  # type: ignore[arg-type]
+
+
+def class_weights(record: Mapping[str, Any], classes: int) -> tuple[float, ...]:
+    weights = field(record, "weights", list)
+    distinct = set(weights) if set(map(type, weights)) <= {int, float} else {-1}
+    if len(weights) != classes or not all(0 <= w <= 2 * _limits.TOTAL_WEIGHT for w in distinct):
+        raise ModelError(f"'weights' must be {classes} finite numbers >= 0, one for each class")
+    return tuple(map({weight: weight + 0.0 for weight in distinct}.__getitem__, weights))

@@ -1,0 +1,1 @@
+"""How each learner picks a test, stops and prunes. `induce` does the growing for all three."""

@@ -1,0 +1,47 @@
+"""Learners by name, as the command line, the model file and the oracle's protocol give them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+from .._options import one_of
+from .._text import excerpt
+from ..errors import OptionError
+from .base import Learner
+from .c45 import C45
+from .cart import CART
+from .id3 import ID3
+
+LEARNERS: dict[str, type[ID3 | C45 | CART]] = {kind.algorithm: kind for kind in (ID3, C45, CART)}
+
+
+def options_of(algorithm: str) -> list[str]:
+    return [field.name for field in fields(LEARNERS[algorithm])]
+
+
+def from_json(record: Mapping[str, Any]) -> Learner:
+    """Make a learner from {"algorithm": ..., option: value, ...}."""
+    options = dict(record)
+    algorithm = options.pop("algorithm", None)
+    one_of("algorithm", algorithm, list(LEARNERS))
+    for name in options:
+        if name not in options_of(algorithm):
+            raise OptionError(
+                f"{excerpt(name)} does not apply to {algorithm}, whose options are "
+                + ", ".join(options_of(algorithm))
+            )
+    return LEARNERS[algorithm](**options)
+
+
+def to_json(learner: Learner) -> dict[str, Any]:
+    options = {name: getattr(learner, name) for name in options_of(learner.algorithm)}
+    return {"algorithm": learner.algorithm, **options}
+
+
+def or_default(learner: Learner | None) -> Learner:
+    """Return the given learner, or `C45()`."""
+    if learner is not None and not isinstance(learner, Learner):
+        raise OptionError(f"a learner is ID3(), C45() or CART(), not {excerpt(learner)}")
+    return learner or C45()

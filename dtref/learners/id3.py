@@ -1,0 +1,76 @@
+"""ID3, as the three documents teach it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from .._attribute import NOMINAL, Attribute
+from .._candidate import SCORES, Candidate
+from .._counting import Scan
+from .._options import one_of
+from .._record import Offer
+from .._sample import Sample
+from .._tests import ThresholdTest, ValueTest
+from ..discretize import CONVENTIONS
+from ..table import Table
+from .base import Learner, Strategy
+from .greedy import Greedy
+
+DISCRETIZE = ("node", "once")
+
+
+@dataclass(frozen=True)
+class ID3(Learner):
+    """A branch for each nominal value, the best threshold for a number, and no pruning."""
+
+    algorithm: ClassVar[str] = "id3"
+    criterion: str = "gain"  # or "gain_ratio", "gini"
+    thresholds: str = "observed"  # or "midpoint"
+    discretize: str = "node"  # or "once", on the whole table before growing
+    min_leaf: float = 1
+    max_depth: int | None = None
+    missing: str = "fractional"  # or "drop"
+
+    def __post_init__(self) -> None:
+        """Refuse options that are out of range."""
+        super().__post_init__()
+        one_of("criterion", self.criterion, list(SCORES))
+        one_of("thresholds", self.thresholds, CONVENTIONS)
+        one_of("discretize", self.discretize, DISCRETIZE)
+
+    def _strategy(self, table: Table) -> Strategy:
+        kind = _DiscretizedOnce if self.discretize == "once" else _Multiway
+        return kind(self, table, self.criterion, self.thresholds)
+
+
+class _Multiway(Greedy):
+    def nominal_offer(self, sample: Sample, attribute: Attribute) -> Offer:
+        counts, unknown = sample.by_value(attribute)
+        branches = list(counts.values())
+        if not self.is_admissible(branches):
+            return Offer(attribute, objection=self.too_small)
+        test = ValueTest(attribute)
+        return Offer(attribute, Candidate.scored(test, branches, unknown, self.criterion))
+
+
+class _DiscretizedOnce(_Multiway):
+    """Every node must use the threshold that was best for the whole table."""
+
+    def __init__(self, learner: Learner, table: Table, criterion: str, thresholds: str) -> None:
+        super().__init__(learner, table, criterion, thresholds)
+        self._tests = {}
+        for attribute in table.attributes:
+            if attribute.type != NOMINAL:
+                best = super().threshold_offer(self.root, attribute).candidate
+                self._tests[attribute.name] = best.test if best else None
+
+    def threshold_offer(self, sample: Sample, attribute: Attribute) -> Offer:
+        test = self._tests[attribute.name]
+        if not isinstance(test, ThresholdTest) or len(sample.rows) == len(self.root.rows):
+            return super().threshold_offer(sample, attribute)
+        scan = Scan(sample, attribute)
+        (branches,) = scan.branches([scan.cut_at(test.threshold)])
+        if not self.is_admissible(branches):
+            return Offer(attribute, objection=f"at its fixed threshold {self.too_small}")
+        return Offer(attribute, Candidate.scored(test, branches, scan.unknown, self.criterion))

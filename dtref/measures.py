@@ -1,0 +1,164 @@
+"""How mixed the classes are, and how much a test unmixes them.
+
+Everything here is a formula over counts, which may be fractional. `counts` holds one number
+for each class. `branches` holds such a list for each branch of a test, and `unknown` is the
+weight of the rows whose tested cell is missing.
+
+The examples are the weather table: 9 days of Yes and 5 of No, which Outlook divides into
+Sunny [2, 3], Overcast [4, 0] and Rainy [3, 2].
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import fsum, log2, nan
+
+from .errors import DataError
+
+__all__ = ["entropy", "gain", "gain_ratio", "gini", "gini_gain", "gini_split", "info", "split_info"]
+
+Counts = Sequence[float]
+Branches = Sequence[Counts]
+
+
+def entropy(counts: Counts) -> float:
+    """Return the bits needed, on average, to name the class of one example.
+
+        H = -sum(p * log2(p)) over the classes, where p = count / total
+
+    An absent class adds nothing; no examples give 0.
+
+    >>> round(entropy([9, 5]), 3)
+    0.94
+    >>> entropy([4, 0])
+    0.0
+    """
+    terms = [p * log2(p) for p in _shares(counts) if p > 0]
+    return abs(fsum(terms))  # negating would give -0.0
+
+
+def gini(counts: Counts) -> float:
+    """Return the chance that two examples, drawn with replacement, differ in class.
+
+        G = 1 - sum(p * p) = sum(p * (1 - p)) over the classes
+
+    >>> round(gini([2, 3]), 3)
+    0.48
+    """
+    return fsum([p * (1 - p) for p in _shares(counts)])
+
+
+def info(branches: Branches) -> float:
+    """Return the information after a split: the branches' entropy, averaged by their size.
+
+        info = sum(size / total * entropy(branch)) over the branches
+
+    >>> round(info([[2, 3], [4, 0], [3, 2]]), 3)
+    0.694
+    """
+    return _average(entropy, branches)
+
+
+def gini_split(branches: Branches) -> float:
+    """Return the Gini index after a split. Lower is better.
+
+        gini_split = sum(size / total * gini(branch)) over the branches
+
+    >>> round(gini_split([[2, 3], [4, 0], [3, 2]]), 3)
+    0.343
+    """
+    return _average(gini, branches)
+
+
+def gain(branches: Branches, unknown: float = 0) -> float:
+    """Return the bits about the class that a test's answer gives away.
+
+        gain = known share * (entropy before the split - info after it)
+
+    It is never negative, and exactly 0 when every branch has the same mix of classes.
+
+    >>> round(gain([[2, 3], [4, 0], [3, 2]]), 3)
+    0.247
+    >>> gain([[1, 2], [3, 6]])
+    0.0
+    >>> gain([[1, 0], [0, 1]], unknown=6)  # perfect, but known on 2 rows of 8
+    0.25
+    """
+    return _decrease(entropy, branches, unknown)
+
+
+def gini_gain(branches: Branches, unknown: float = 0) -> float:
+    """Return the fall in the Gini index: what `gain` is for entropy.
+
+        gini_gain = known share * (gini before the split - gini_split)
+
+    >>> round(gini_gain([[2, 3], [4, 0], [3, 2]]), 3)
+    0.116
+    """
+    return _decrease(gini, branches, unknown)
+
+
+def split_info(branches: Branches, unknown: float = 0) -> float:
+    """Return the bits needed to name an example's branch, whatever its class.
+
+        split_info = entropy(branch sizes), the unknown rows being one more part
+
+    >>> round(split_info([[2, 3], [4, 0], [3, 2]]), 3)
+    1.577
+    """
+    return entropy([*_sizes(branches), unknown])
+
+
+def gain_ratio(branches: Branches, unknown: float = 0) -> float:
+    """Return the gain for each bit of split information, which handicaps many-way tests.
+
+        gain_ratio = gain / split_info, or 0 when all examples take one branch
+
+    >>> round(gain_ratio([[2, 3], [4, 0], [3, 2]]), 3)
+    0.156
+    """
+    divisor = split_info(branches, unknown)
+    if divisor == 0:
+        return 0.0
+    return min(gain(branches, unknown) / divisor, 1.0)  # only rounding could exceed 1
+
+
+def _average(impurity: Callable[[Counts], float], branches: Branches) -> float:
+    shares = _shares(_sizes(branches))
+    return fsum([share * impurity(branch) for share, branch in zip(shares, branches)])
+
+
+def _decrease(impurity: Callable[[Counts], float], branches: Branches, unknown: float) -> float:
+    after = _average(impurity, branches)
+    before = [_total(column) for column in zip(*branches)]
+    known_share, _ = _shares([_total(before), unknown])
+    mix = _shares(before)
+    if all(_shares(branch) == mix for branch in branches if any(branch)):
+        return 0.0  # the subtraction below could leave a trace of rounding
+    return known_share * max(impurity(before) - after, 0.0)
+
+
+def _sizes(branches: Branches) -> list[float]:
+    try:
+        widths = set(map(len, branches))
+    except TypeError:
+        raise DataError("give a list of class counts for each branch") from None
+    if len(widths) > 1:
+        raise DataError("every branch needs one count for each class")
+    return [_total(branch) for branch in branches]
+
+
+def _shares(counts: Counts) -> list[float]:
+    total = _total(counts) or 1.0
+    return [count / total for count in counts]
+
+
+def _total(counts: Counts) -> float:
+    """Add with `fsum`, which rounds once: the built-in `sum` differs between Pythons."""
+    try:
+        total = fsum(counts)
+    except (TypeError, ValueError, OverflowError):
+        total = nan
+    if not total < float("inf") or min(counts, default=0) < 0:
+        raise DataError(f"counts must be finite numbers >= 0, not {counts!r:.60}")
+    return total

@@ -1,0 +1,115 @@
+"""CART's pruning: each leaf has a price, alpha, and a subtree must be worth its leaves.
+
+    cost(node) = its share of all the weight * its impurity
+    link(node) = (cost(node) - the summed cost of its leaves) / (its leaves - 1)
+
+The weakest link is cut, again and again, while it is worth no more than alpha.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from heapq import heapify, heappop, heappush
+from math import fsum
+
+from .._draft import Draft
+from .._record import Link, Recorder
+from ..measures import Counts, entropy, gini
+from ..tree import Tree
+
+ALPHA_TOLERANCE = 1e-12  # links that are this close are tied, and are cut together
+
+
+@dataclass(frozen=True)
+class PruningStage:
+    """The tree that CART keeps from this `alpha` up to the next stage's."""
+
+    alpha: float
+    cost: float
+    leaves: int
+
+
+def cost(weights: Counts, total: float, criterion: str) -> float:
+    """Return a node's impurity times its share of the `total` weight."""
+    return fsum(weights) / (total or 1.0) * (gini if criterion == "gini" else entropy)(weights)
+
+
+def prune(root: Draft, criterion: str, alpha: float, recorder: Recorder) -> None:
+    """Cut the links worth `alpha` or less. An alpha of 0 cuts nothing."""
+    if alpha == 0 and not recorder.listening:
+        return
+    recorders = {root: recorder}
+    for node in root.preorder():
+        for branch, child in enumerate(node.children):
+            assert node.test
+            recorders[child] = recorders[node].below(node.test, branch)
+    for node, link in _weakest_links(root, criterion):
+        link.pruned = alpha > 0 and link.alpha <= alpha + ALPHA_TOLERANCE
+        recorders[node].pruned(link)
+        if link.pruned:
+            node.make_leaf()
+        elif not recorder.listening:
+            break
+
+
+def pruning_path(tree: Tree) -> list[PruningStage]:
+    """Return the nested trees that rising alphas leave of this one, from itself to one leaf.
+
+    >>> import dtref
+    >>> tree = dtref.fit(dtref.sample("tennis"), dtref.CART())
+    >>> [(round(stage.alpha, 3), stage.leaves) for stage in pruning_path(tree)]
+    [(0.0, 7), (0.057, 3), (0.102, 2), (0.129, 1)]
+    """
+    drafts = [Draft(node.weights, node._test) for node in tree.nodes]
+    for draft, node in zip(drafts, tree.nodes):
+        draft.children = [drafts[child] for child in node.children]
+    criterion, total = tree.learner._impurity, fsum(drafts[0].weights)
+    costs = [cost(draft.weights, total, criterion) for draft in drafts if not draft.test]
+    stages = [PruningStage(0.0, fsum(costs), len(costs))]
+    for _, link in _weakest_links(drafts[0], criterion):
+        last, alpha = stages[-1], max(link.alpha, ALPHA_TOLERANCE)
+        if last.alpha > 0 and alpha <= last.alpha + ALPHA_TOLERANCE:
+            alpha = stages.pop().alpha
+        added = link.leaf_cost - link.tree_cost
+        stages.append(PruningStage(alpha, last.cost + added, last.leaves - link.leaves + 1))
+    return stages
+
+
+def _weakest_links(root: Draft, criterion: str) -> Iterator[tuple[Draft, Link]]:
+    """Yield the inner nodes in the order in which they would be cut. Changes nothing."""
+    nodes, total = root.preorder(), fsum(root.weights)
+    parents = {child: node for node in nodes for child in node.children}
+    own = {node: cost(node.weights, total, criterion) for node in nodes}
+    below, leaves = dict(own), dict.fromkeys(nodes, 1)
+    for node in reversed(nodes):
+        if node.children:
+            below[node] = fsum(below[child] for child in node.children)
+            leaves[node] = sum(leaves[child] for child in node.children)
+
+    def worth(node: Draft) -> float:
+        return max(own[node] - below[node], 0.0) / (leaves[node] - 1)
+
+    # Cutting the weakest link only strengthens those above it, so a stale entry can wait.
+    heap = [(worth(node), position) for position, node in enumerate(nodes) if node.children]
+    heapify(heap)
+    while heap:
+        alpha, position = heappop(heap)
+        node = nodes[position]
+        if leaves[node] == 1:
+            continue
+        if worth(node) > alpha:
+            heappush(heap, (worth(node), position))
+            continue
+        yield node, Link(alpha, own[node], below[node], leaves[node], pruned=False)
+        added, removed = own[node] - below[node], leaves[node] - 1
+        ancestor = parents.get(node)
+        while ancestor:
+            below[ancestor] += added
+            leaves[ancestor] -= removed
+            ancestor = parents.get(ancestor)
+        gone = [node]
+        while gone:
+            node = gone.pop()
+            leaves[node] = 1
+            gone += [child for child in node.children if leaves[child] > 1]

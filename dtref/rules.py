@@ -1,0 +1,117 @@
+"""Reading a tree as IF-THEN rules: one for each leaf, made of the tests on the way to it.
+
+    support    = the weight of the training rows that reach the leaf
+    confidence = the share of that weight which has the leaf's class
+
+A complete row with known values meets exactly one rule. A row with a missing or unseen value
+needs the blending that only the tree can do, so a rule set keeps its tree and asks it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import fsum
+
+from ._attribute import NOMINAL, Label
+from ._conditions import Box, Condition, leaf_boxes
+from ._simplify import widened_boxes
+from ._text import show_name, show_share, show_weight
+from .predict import Row, classify, require_columns
+from .tree import Tree
+
+__all__ = ["Rule", "RuleSet", "to_rules"]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """IF every condition holds THEN the class is `label`."""
+
+    conditions: tuple[Condition, ...]  # at most one for each attribute
+    target: str
+    label: Label
+    support: float
+    confidence: float
+    exact: bool = True  # False if a simplified rule also covers parts of leaves, uncounted
+
+    def matches(self, row: Row) -> bool:
+        """Tell whether every condition holds. None holds for a missing value."""
+        return all(condition.holds(row) for condition in self.conditions)
+
+    def __str__(self) -> str:
+        """Write the rule on one line."""
+        conditions = " AND ".join(map(str, self.conditions)) or "TRUE"
+        support = ("" if self.exact else "at least ") + show_weight(self.support)
+        return (
+            f"IF {conditions} THEN {show_name(self.target)} = {show_name(self.label)} "
+            f"(support {support}, confidence {show_share(self.confidence)})"
+        )
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """A sequence of rules, with the tree that they came from."""
+
+    rules: tuple[Rule, ...]
+    tree: Tree
+
+    def classify(self, row: Row) -> Label:
+        """Return the class of the rule that the row meets, or else ask the tree."""
+        require_columns(self.tree, row)
+        for name, attribute in self.tree._tested.items():
+            cell = attribute._cell(row[name])
+            if cell is None or (attribute.type == NOMINAL and cell not in attribute._positions):
+                return classify(self.tree, row)
+        return next(rule.label for rule in self.rules if rule.matches(row))
+
+    def __iter__(self) -> Iterator[Rule]:
+        """Go through the rules in the order of the tree's leaves."""
+        return iter(self.rules)
+
+    def __len__(self) -> int:
+        """Count the rules."""
+        return len(self.rules)
+
+    def __getitem__(self, position: int) -> Rule:
+        """Return one rule."""
+        return self.rules[position]
+
+    def __str__(self) -> str:
+        """Write a rule on each line."""
+        return "\n".join(map(str, self.rules))
+
+
+def to_rules(tree: Tree, *, simplify: bool = False) -> RuleSet:
+    """Return a rule for each leaf. Bounds on one attribute merge into an interval.
+
+    >>> import dtref
+    >>> table = dtref.Table.from_rows([[1, "a"], [2, "b"], [3, "a"]], ["x", "class"])
+    >>> print(to_rules(dtref.fit(table, dtref.ID3())))
+    IF x <= 1 THEN class = a (support 1, confidence 100%)
+    IF 1 < x <= 2 THEN class = b (support 1, confidence 100%)
+    IF x > 2 THEN class = a (support 1, confidence 100%)
+
+    With `simplify`, each rule is widened for as long as the tree still agrees with it, and
+    rules left with nothing to do are dropped. Rules may then overlap, but only within a class.
+
+    >>> rows = [["u", "u", "no"], ["u", "v", "yes"], ["v", "u", "yes"], ["v", "v", "yes"]]
+    >>> table = dtref.Table.from_rows(rows, ["a", "b", "either"])
+    >>> print(to_rules(dtref.fit(table, dtref.ID3()), simplify=True))
+    IF a = u AND b = u THEN either = no (support 1, confidence 100%)
+    IF b = v THEN either = yes (support at least 1, confidence 100%)
+    IF a = v THEN either = yes (support 2, confidence 100%)
+    """
+    if simplify:
+        rules = [_rule(tree, box, leaves, exact) for box, leaves, exact in widened_boxes(tree)]
+    else:
+        rules = [_rule(tree, box, [leaf], True) for leaf, box in leaf_boxes(tree)]
+    return RuleSet(tuple(rules), tree)
+
+
+def _rule(tree: Tree, box: Box, leaves: Sequence[int], exact: bool) -> Rule:
+    """Make the rule for some leaves of one class. An empty leaf has its parent's confidence."""
+    label = tree._verdict(leaves[0])
+    weights = [fsum(column) for column in zip(*(tree.nodes[leaf].weights for leaf in leaves))]
+    voters = weights if any(weights) else tree._answering_weights(leaves[0])
+    confidence = tree.learner._class_shares(voters)[tree.classes.index(label)]
+    return Rule(tuple(box.values()), tree.target, label, fsum(weights), confidence, exact)

@@ -1,0 +1,143 @@
+"""The training data: an immutable table, stored by column."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from . import _columns, _limits
+from ._attribute import NOMINAL, Attribute, Label
+from ._options import names
+from ._text import counted, excerpt, show_names
+from .errors import DataError
+
+__all__ = ["Table"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file's cells were read. A model keeps it, to read new files in the same way."""
+
+    delimiter: str | None = None
+    decimal: str | None = None
+    date_order: str | None = None
+    na: tuple[str, ...] | None = None
+    fold_case: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """Rows to learn from. Make one with `dtref.read` or `Table.from_rows`."""
+
+    attributes: tuple[Attribute, ...]
+    target: str
+    classes: tuple[Label, ...]
+    weights: tuple[float, ...]
+    _cells: tuple[tuple[Any, ...], ...]  # one tuple for each attribute
+    _labels: tuple[Any, ...]  # each row's position in `classes`, or None
+    _declared: frozenset[str] = field(default=frozenset(), compare=False)
+    _reading: Reading = field(default=Reading(), compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)  # the reader's warnings
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: Iterable[Sequence[Any] | Mapping[str, Any]],
+        columns: Iterable[str] | None = None,
+        target: str | None = None,
+        *,
+        nominal: str | Iterable[str] = (),
+        ignore: str | Iterable[str] = (),
+        weights: Iterable[float] | None = None,
+        values: Mapping[str, Iterable[Any]] | None = None,
+    ) -> Table:
+        """Make a table from lists or dicts. The target defaults to the last column.
+
+        Text and booleans are nominal, numbers numeric, dates ordered, None and NaN missing.
+        `values` declares the values of nominal columns, or the classes, in their order.
+
+        >>> Table.from_rows([["u", 1.5, "no"], ["v", None, "yes"]], ["a", "x", "class"])
+        <Table: 2 rows, 2 attributes, 2 classes of 'class'>
+        """
+        cells = _columns.transpose(rows, columns)
+        return build(cells, target, names(nominal), names(ignore), weights, values or {})
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Return each row as a dict, class included, in the form that `classify` takes."""
+        columns = self._values()
+        return [dict(zip(columns, row)) for row in zip(*columns.values())]
+
+    def __len__(self) -> int:
+        """Count the rows."""
+        return len(self._labels)
+
+    def __repr__(self) -> str:
+        """Summarise the table, which may be far too long to print."""
+        return (
+            f"<Table: {counted(len(self), 'row')}, {counted(len(self.attributes), 'attribute')}, "
+            f"{counted(len(self.classes), 'class', 'classes')} of {self.target!r}>"
+        )
+
+    @cached_property
+    def _column(self) -> dict[str, tuple[Any, ...]]:
+        return {attribute.name: cells for attribute, cells in zip(self.attributes, self._cells)}
+
+    def _values(self) -> dict[str, Sequence[Any]]:
+        """Return each column, the target last, as the Python values that it was built from."""
+        columns: dict[str, Sequence[Any]] = {
+            attribute.name: cells
+            if attribute.type == NOMINAL
+            else [None if cell is None else attribute._value(cell) for cell in cells]
+            for attribute, cells in zip(self.attributes, self._cells)
+        }
+        columns[self.target] = [None if i is None else self.classes[i] for i in self._labels]
+        return columns
+
+    def _take(self, rows: Sequence[int]) -> Table:
+        """Return some of the rows, with the same attributes and classes."""
+        return replace(
+            self,
+            weights=tuple(self.weights[row] for row in rows),
+            _cells=tuple(tuple(map(cells.__getitem__, rows)) for cells in self._cells),
+            _labels=tuple(self._labels[row] for row in rows),
+        )
+
+
+def build(
+    columns: Mapping[str, Sequence[Any]],
+    target: str | None,
+    nominal: Sequence[str],
+    ignore: Sequence[str],
+    weights: Iterable[float] | None,
+    declared: Mapping[str, Iterable[Any]],
+) -> Table:
+    """Make a table from named columns of Python values, all of one length."""
+    for name in (*([] if target is None else [target]), *nominal, *ignore, *declared):
+        if name not in columns:
+            raise DataError(f"no column {excerpt(name)}; choose from {show_names(columns)}")
+    kept = [name for name in columns if name not in ignore]
+    if target in ignore or not kept:
+        raise DataError("the target column is ignored; ignore other columns only")
+    target = kept[-1] if target is None else target
+    classes, labels = _columns.labels(target, columns[target], declared.get(target))
+    if len(classes) > _limits.CLASSES:
+        raise DataError(
+            f"the target {excerpt(target)} has {len(classes):,} classes, over the limit of "
+            f"{_limits.CLASSES:,}; choose another target, or group its values"
+        )
+    typed = [
+        _columns.typed(name, columns[name], name in nominal, declared.get(name))
+        for name in kept
+        if name != target
+    ]
+    return Table(
+        attributes=tuple(attribute for attribute, _ in typed),
+        target=target,
+        classes=classes,
+        weights=_columns.row_weights(weights, len(labels)),
+        _cells=tuple(cells for _, cells in typed),
+        _labels=labels,
+        _declared=frozenset(declared),
+    )
