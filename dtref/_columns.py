@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
+from itertools import chain
 from math import fsum, isfinite
 from sys import float_info
 from typing import Any
@@ -30,7 +32,8 @@ def transpose(rows: Iterable[Any], columns: Iterable[str] | None) -> dict[str, S
     refuse_repeats(names, "column name")
     if not (set(map(type, listed)) <= {list, tuple} and set(map(len, listed)) == {len(names)}):
         listed = [_cells(row, number, names) for number, row in enumerate(listed, 1)]
-    return dict(zip(names, zip(*listed)))
+    cells = tuple(chain.from_iterable(listed))
+    return {name: cells[position :: len(names)] for position, name in enumerate(names)}
 
 
 def _cells(row: Any, number: int, names: Sequence[str]) -> Sequence[Any]:
@@ -61,7 +64,8 @@ def typed(
     name: str, cells: Sequence[Any], nominal: bool, declared: Iterable[Any] | None
 ) -> tuple[Attribute, tuple[Any, ...]]:
     """Return the attribute that a column's values imply, and its cells."""
-    kinds = set(map(type, cells)) - {_NONE}
+    distinct = _distinct_text(cells)
+    kinds = {str} if distinct else set(map(type, cells)) - {_NONE}
     nominal = nominal or declared is not None
     if kinds == {float} and not nominal and all(map(isfinite, filter(None, cells))):
         return Attribute(name, NUMERIC), tuple([0.0 if cell == 0 else cell for cell in cells])
@@ -74,7 +78,16 @@ def typed(
             return attribute, tuple(cells)
     if declared is not None:
         declared = map(Attribute(name, NOMINAL)._cell, declared)
-    return Attribute(name, NOMINAL, _order(name, set(cells), declared)), tuple(cells)
+    return Attribute(name, NOMINAL, _order(name, distinct or set(cells), declared)), tuple(cells)
+
+
+def _distinct_text(cells: Sequence[Any]) -> set[Any]:
+    """Return the distinct cells if they are all text or None, which one pass can show."""
+    with suppress(TypeError):
+        distinct = set(cells) if cells and type(cells[0]) is str else set()
+        if set(map(type, distinct)) <= {str, _NONE}:
+            return distinct
+    return set()
 
 
 def _type(name: str, cells: Sequence[Any]) -> str:

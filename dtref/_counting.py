@@ -1,23 +1,21 @@
 """Fast counting. It finds where the plain formulas are worth applying, and no more.
 
-A `Scan` scores all cuts of an attribute in two passes. `Ceilings` bounds each attribute's
-score from above, so that those which cannot win need not be searched. Both work with an
-impurity times its weight, which one more row changes in a single term:
+It works with an impurity times its weight, which one more row changes in a single term:
 
     weight * entropy = n log2 n - sum(c log2 c)        weight * gini = n - sum(c * c) / n
 """
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, compress, groupby, islice
-from math import fsum, inf, log2
-from operator import add, lt
+from itertools import accumulate, compress, islice, takewhile
+from math import fsum, log2
+from operator import lt
 
-from ._attribute import NOMINAL, Attribute
+from ._attribute import Attribute
 from ._candidate import sides
-from ._sample import Sample
+from ._sample import Sample, gather
 from .measures import Branches, Counts
 
 MARGIN = 1e-7  # far above the rounding error of these sums, and above the tolerance for ties
@@ -36,7 +34,7 @@ def weighted_impurity(branches: Branches, criterion: str, tiny: float = 0.0) -> 
 
 
 def _running_impurity(
-    labels: Iterable[int], weights: Iterable[float], classes: int, criterion: str, tiny: float = 0.0
+    labels: Iterable[int], weights: Iterable[float], classes: int, criterion: str, tiny: float
 ) -> list[float]:
     """Return weight * impurity of the first 0, 1, 2 ... rows. Logarithms skip `tiny` counts."""
     counts, terms = [0.0] * classes, [0.0] * classes
@@ -60,49 +58,39 @@ def _running_impurity(
     return running
 
 
-def _impurity_after_cuts(
-    labels: Sequence[int], weights: Sequence[float], classes: int, criterion: str, tiny: float = 0.0
-) -> list[float]:
-    """Return weight * impurity after a cut with 0, 1, 2 ... rows below it."""
-    below = _running_impurity(labels, weights, classes, criterion, tiny)
-    above = _running_impurity(reversed(labels), reversed(weights), classes, criterion, tiny)
-    return list(map(add, below, reversed(above)))
-
-
 class Scan:
     """A node's known rows in the order of one attribute. Cut k has the first k below it."""
 
     def __init__(self, sample: Sample, attribute: Attribute) -> None:
-        order = sample.ordered(attribute)
-        cells = sample.table._column[attribute.name]
-        self.values: list[float] = list(map(cells.__getitem__, order))
-        self._labels: list[int] = list(map(sample.table._labels.__getitem__, order))
-        self._weights = list(map(sample.rows.__getitem__, order))
+        pick = gather(sample.ordered(attribute))
+        self.values: Sequence[float] = pick(sample.table._column[attribute.name])
+        self._labels: Sequence[int] = pick(sample.table._labels)
+        self._weights: Sequence[float] = pick(sample.rows)
         self._classes, self._total = len(sample.class_weights), sample.total
         self.known = fsum(self._weights)
-        self.unknown = 0.0
-        if len(order) < len(sample.rows):
-            self.unknown = fsum([w for row, w in sample.rows.items() if cells[row] is None])
+        is_complete = len(self.values) == len(sample.rows)
+        self.unknown = 0.0 if is_complete else max(sample.total - self.known, 0.0)
         self.cuts: list[int] = []
         self.scores: list[float] = []
 
     def admit(self, least: float, gap: float = 0.0) -> None:
         """Find the cuts with `least` weight on each side, between values over `gap` apart."""
-        first = bisect_left(list(accumulate(self._weights)), least) + 1
-        last = len(self.values) - bisect_left(list(accumulate(reversed(self._weights))), least) - 1
-        lows, highs = self.values[first - 1 : last], self.values[first : last + 1]
+        first = _rows_to_reach(self._weights, float(least))
+        last = max(len(self.values) - _rows_to_reach(reversed(self._weights), float(least)), 0)
+        lows: Iterable[float] = self.values[first - 1 : last]
+        highs: Iterable[float] = self.values[first : last + 1]
         if gap:  # as doubles, even where the cells are larger integers
-            lows, highs = [low + gap for low in lows], list(map(float, highs))
+            lows, highs = [low + gap for low in lows], map(float, highs)
         self.cuts = list(compress(range(first, last + 1), map(lt, lows, highs)))
 
     def score(self, criterion: str, tiny: float = 0.0) -> None:
         """Find each cut's fall in impurity, times the known share."""
         if self.cuts:
-            after = _impurity_after_cuts(
-                self._labels, self._weights, self._classes, criterion, tiny
-            )
-            before, total = after[0], self._total
-            self.scores = [(before - after[cut]) / total for cut in self.cuts]
+            labels, weights, how = self._labels, self._weights, (self._classes, criterion, tiny)
+            below = _running_impurity(labels, weights, *how)
+            above = _running_impurity(reversed(labels), reversed(weights), *how)[::-1]
+            before, total = above[0], self._total
+            self.scores = [(before - below[cut] - above[cut]) / total for cut in self.cuts]
 
     def near_best(self) -> list[int]:
         """Return the cuts that the plain formula might rank first."""
@@ -127,68 +115,6 @@ class Scan:
         return sides(pieces)
 
 
-class Ceilings:
-    """Upper bounds on the gain, or the Gini gain, of any test on each attribute.
-
-    No subset of a nominal attribute's values beats a branch for each value. No cut inside a
-    run of one class beats both ends of the run, because the score is convex along it. Equal
-    values and minimum weights only remove cuts, so the bound may ignore them.
-    """
-
-    def __init__(self, root: Sample, criterion: str) -> None:
-        table = self._table = root.table
-        self._criterion, self._classes = criterion, len(table.classes)
-        self._unit_weights = set(root.rows.values()) == {1.0}
-        self._terms = [
-            n * n if criterion == "gini" else n * log2(n or 1) for n in range(len(root.rows) + 1)
-        ]
-        # A cell and its row's class share one byte, so that `bytes.count` fills a whole table.
-        self._offsets: dict[str, int] = {}
-        columns = []
-        labels = bytes([label or 0 for label in table._labels]) if self._classes < 256 else b""
-        for attribute, cells in zip(table.attributes, table._cells):
-            if 0 < len(attribute.values) * self._classes < 256 and None not in cells:
-                codes = {value: i * self._classes for i, value in enumerate(attribute.values)}
-                self._offsets[attribute.name] = len(columns)
-                columns.append(_add_bytes(bytes(map(codes.__getitem__, cells)), labels))
-        joined = b"".join(columns)
-        self._records = [joined[row :: len(table)] for row in range(len(table))]
-
-    def at(self, sample: Sample) -> Iterator[float]:
-        """Yield a bound for each attribute in turn; infinity where none comes cheaply."""
-        cheap = self._unit_weights and sample.total == len(sample.rows)
-        cheap = cheap and len(self._table.attributes) > 1
-        records = b"".join(map(self._records.__getitem__, sample.rows))
-        before = self._impurity([int(weight) for weight in sample.class_weights]) if cheap else 0
-        for attribute in self._table.attributes:
-            if cheap and attribute.name in self._offsets:
-                column = records[self._offsets[attribute.name] :: len(self._offsets)]
-                counts = list(map(column.count, range(len(attribute.values) * self._classes)))
-                yield (before - self._impurity(counts)) / sample.total
-            elif cheap and attribute.type != NOMINAL:
-                yield self._best_boundary(sample.ordered(attribute)) / sample.total
-            else:
-                yield inf
-
-    def _impurity(self, counts: Sequence[int]) -> float:
-        """Return weight * impurity, summed over branches whose counts lie end to end."""
-        term = self._terms.__getitem__
-        sizes = map(sum, zip(*[iter(counts)] * self._classes))
-        if self._criterion == "gain":
-            return sum(map(term, sizes)) - sum(map(term, counts))
-        squares = map(sum, zip(*[map(term, counts)] * self._classes))
-        return sum([size - square / size for size, square in zip(sizes, squares) if size])
-
-    def _best_boundary(self, order: Sequence[int]) -> float:
-        labels, lengths = [], []
-        for label, run in groupby(map(self._table._labels.__getitem__, order)):
-            labels.append(label)
-            lengths.append(float(len(list(run))))
-        after = _impurity_after_cuts(labels, lengths, self._classes, self._criterion)
-        return after[0] - min(after)
-
-
-def _add_bytes(first: bytes, second: bytes) -> bytes:
-    """Add byte to byte, as two long integers. No sum reaches 256, so nothing carries."""
-    total = int.from_bytes(first, "big") + int.from_bytes(second, "big")
-    return total.to_bytes(len(first), "big")
+def _rows_to_reach(weights: Iterable[float], least: float) -> int:
+    """Count the rows, one at least, that it takes to gather some weight."""
+    return 1 + len(list(takewhile(least.__gt__, accumulate(weights))))

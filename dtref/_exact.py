@@ -30,7 +30,7 @@ def compare(criterion: str, first: Split, second: Split) -> int:
     """Return 1, 0 or -1 as the first of two splits of one node scores more, the same or less.
 
     >>> compare("gain", ([[1, 1], [89, 112]], 0), ([[24, 29], [66, 84]], 0))
-    -1
+    1
     """
     if criterion == "gini":
         difference = _gini_gain(first[0]) - _gini_gain(second[0])

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import compress
 from math import fsum
+from operator import itemgetter
 from typing import Any
 
 from . import _limits
@@ -19,20 +22,25 @@ _RESORT_BELOW = 8  # a part under an eighth of its parent sorts faster than it f
 class Sample:
     """Some rows of a table, each with the part of its weight that has come this far."""
 
-    __slots__ = ("_orders", "_parent_orders", "class_weights", "rows", "table", "total")
+    __slots__ = ("_marks", "_orders", "_parent_orders", "class_weights", "rows", "table", "total", "whole")
 
-    def __init__(self, table: Table, rows: dict[int, float]) -> None:
-        self.table = table
-        self.rows = rows
+    def __init__(self, table: Table, rows: dict[int, float], whole: bool) -> None:
+        self.table, self.rows = table, rows
+        self.whole = whole  # every weight is a whole number, so sums are exact
+        self._marks: bytearray | None = None
         self._orders: dict[str, list[int]] = {}
         self._parent_orders: dict[str, list[int]] = {}
-        labels = table._labels
-        by_class = defaultdict(list)
-        for row, weight in rows.items():
-            by_class[labels[row]].append(weight)
         self.class_weights = [0.0] * len(table.classes)
-        for label, weights in by_class.items():
-            self.class_weights[label] = fsum(weights)  # so that row order cannot show
+        labels, counts = table._labels, self.class_weights
+        if whole:
+            for row, weight in rows.items():
+                counts[labels[row]] += weight
+        else:
+            by_class = defaultdict(list)
+            for row, weight in rows.items():
+                by_class[labels[row]].append(weight)
+            for label, weights in by_class.items():
+                counts[label] = fsum(weights)  # so that row order cannot show in the last bit
         self.total = fsum(self.class_weights)
 
     @classmethod
@@ -48,7 +56,7 @@ class Sample:
                 f"no row has both a class in {excerpt(table.target)} and a weight above 0; "
                 "check the target"
             )
-        return cls(table, rows)
+        return cls(table, rows, all(map(float.is_integer, rows.values())))
 
     def is_pure(self) -> bool:
         """Tell whether all the weight is in one class."""
@@ -72,9 +80,17 @@ class Sample:
             order = [row for row in self.rows if cells[row] is not None]
             order.sort(key=cells.__getitem__)
         else:
-            order = list(filter(self.rows.__contains__, inherited))
+            order = list(compress(inherited, gather(inherited)(self._members())))
         self._orders[attribute.name] = order
         return order
+
+    def _members(self) -> bytearray:
+        """Mark this sample's rows. Bytes are looked up faster than keys, being so compact."""
+        if self._marks is None:
+            self._marks = bytearray(len(self.table))
+            for row in self.rows:
+                self._marks[row] = 1
+        return self._marks
 
     def partition(self, test: Test, negligible: float = 0.0) -> list[Sample]:
         """Send each row down its branch.
@@ -99,11 +115,16 @@ class Sample:
                 share = size / known if known > negligible else 1 / len(parts)
                 if share > negligible:
                     part.update({row: weight * share for row, weight in unknown.items()})
-        samples = [Sample(self.table, part) for part in parts]
+        samples = [Sample(self.table, part, self.whole and not unknown) for part in parts]
         for sample in samples:
             if len(sample.rows) * _RESORT_BELOW > len(self.rows):
                 sample._parent_orders = self._orders
         return samples
+
+
+def gather(rows: Sequence[Any]) -> Callable[[Any], Sequence[Any]]:
+    """Return a function that picks these rows from a column."""
+    return itemgetter(*rows) if len(rows) > 1 else lambda column: [column[row] for row in rows]
 
 
 def _refuse_flood(test: Test, copies: int) -> None:

@@ -9,7 +9,7 @@ from math import fsum
 from random import Random
 from typing import Any
 
-from ._attribute import NOMINAL, Label
+from ._attribute import NOMINAL, Label, spelling
 from ._grid import align
 from ._options import whole
 from ._record import Recorder
@@ -103,15 +103,25 @@ def cross_validate_recorded(
     outcomes: list[Outcome] = []
     for fold in stratified_folds(table, whole("folds", folds, 2), whole("seed", seed)):
         training = _training_table(table, sorted(set(range(len(table))) - set(fold)))
-        outcomes += _test(fit_recorded(training, learner, recorder), table._take(fold))
+        tree = fit_recorded(training, learner, recorder)
+        outcomes += _outcomes(tree, *_test_rows(table._take(fold)))
     method = f"{folds}-fold stratified cross-validation, seed {seed}, {counted(len(outcomes), 'row')}"
-    return summarize(method, table.classes, outcomes)
+    return _summarize(method, table.classes, outcomes)
 
 
 def holdout(tree: Tree, table: Table) -> Evaluation:
     """Test a fitted tree on another table, whose columns are bound by name."""
-    outcomes = list(_test(tree, table))
-    return summarize(f"held-out test, {counted(len(outcomes), 'row')}", tree.classes, outcomes)
+    return held_out(tree, *_test_rows(table))
+
+
+def held_out(
+    tree: Tree, rows: Iterable[Row], labels: Iterable[Label | None], weights: Iterable[float]
+) -> Evaluation:
+    """Test a tree on rows. A class written "1" in a file is the tree's class 1."""
+    classes = {spelling(label): label for label in tree.classes}
+    labels = [None if each is None else classes.get(spelling(each), each) for each in labels]
+    outcomes = list(_outcomes(tree, rows, labels, weights))
+    return _summarize(f"held-out test, {counted(len(outcomes), 'row')}", tree.classes, outcomes)
 
 
 def stratified_folds(table: Table, folds: int, seed: int) -> list[list[int]]:
@@ -132,12 +142,12 @@ def _training_table(table: Table, rows: Sequence[int]) -> Table:
     return build(part._values(), table.target, list(orders), (), part.weights, declared)
 
 
-def _test(tree: Tree, table: Table) -> Iterator[Outcome]:
+def _test_rows(table: Table) -> tuple[Sequence[Row], list[Label | None], Sequence[float]]:
     rows = table.rows()
-    return outcomes_of(tree, rows, [row[table.target] for row in rows], table.weights)
+    return (rows, [row[table.target] for row in rows], table.weights)
 
 
-def outcomes_of(
+def _outcomes(
     tree: Tree, rows: Iterable[Row], labels: Iterable[Label | None], weights: Iterable[float]
 ) -> Iterator[Outcome]:
     """Classify each row whose class is known."""
@@ -146,7 +156,7 @@ def outcomes_of(
             yield label, classify(tree, row), tree.nodes[0].label, weight
 
 
-def summarize(method: str, classes: Sequence[Label], outcomes: Sequence[Outcome]) -> Evaluation:
+def _summarize(method: str, classes: Sequence[Label], outcomes: Sequence[Outcome]) -> Evaluation:
     """Work out the figures. A class that training never saw is added at the end."""
     classes = tuple(dict.fromkeys([*classes, *(outcome[0] for outcome in outcomes)]))
     cells: dict[tuple[Label, Label], float] = defaultdict(float)

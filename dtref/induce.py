@@ -96,11 +96,14 @@ def _label(root: Draft, table: Table, learner: Learner) -> tuple[Node, ...]:
     """Give each node its majority class, and an empty one its parent's."""
     drafts = root.preorder()
     positions = {draft: position for position, draft in enumerate(drafts)}
-    parents = {child: draft for draft in drafts for child in draft.children}
+    inherited = {root: table.classes[0]}
     nodes = []
     for draft in drafts:
-        voters = parents.get(draft, draft) if learner._is_empty(draft.weights) else draft
-        label = table.classes[learner._majority(voters.weights)]
-        children = tuple([positions[child] for child in draft.children])
+        if learner._is_empty(draft.weights):
+            label = inherited[draft]
+        else:
+            label = table.classes[learner._majority(draft.weights)]
+        inherited.update(dict.fromkeys(draft.children, label))
+        children = tuple(map(positions.__getitem__, draft.children))
         nodes.append(Node(label, tuple(draft.weights), children, draft.test))
     return tuple(nodes)

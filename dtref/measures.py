@@ -11,7 +11,7 @@ Sunny [2, 3], Overcast [4, 0] and Rainy [3, 2].
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import fsum, log2, nan
+from math import fsum, inf, log2, nan
 
 from .errors import DataError
 
@@ -159,6 +159,6 @@ def _total(counts: Counts) -> float:
         total = fsum(counts)
     except (TypeError, ValueError, OverflowError):
         total = nan
-    if not total < float("inf") or min(counts, default=0) < 0:
+    if not total < inf or (len(counts) and min(counts) < 0):
         raise DataError(f"counts must be finite numbers >= 0, not {counts!r:.60}")
     return total

@@ -9,7 +9,7 @@ from datetime import date
 from typing import Any
 
 from .. import _limits
-from .._attribute import DATE, NOMINAL, NUMERIC, Attribute, Label
+from .._attribute import DATE, NOMINAL, NUMERIC, Attribute
 from .._columns import refuse_repeats
 from .._options import one_of
 from .._tests import SubsetTest, Test, ThresholdTest, ValueTest
@@ -134,9 +134,12 @@ def _nodes(records: Sequence[Mapping[str, Any]], tree: Tree) -> tuple[Node, ...]
             if position not in parents:
                 raise ModelError("no earlier node has it as a child")
             weights = class_weights(record, len(tree.classes))
-            above = nodes[parents[position]].weights if position else weights
-            label = _label(record, above if tree.learner._is_empty(weights) else weights, tree)
+            label = tree.classes[tree.learner._majority(weights)]
+            if tree.learner._is_empty(weights):
+                label = nodes[parents[position]].label if position else tree.classes[0]
             if "class" in record:
+                if record["class"] != label or "children" in record:
+                    raise ModelError(f"a leaf with these weights is {excerpt(label)}, and childless")
                 nodes.append(Node(label, weights))
                 continue
             test, children = _test(record, attributes), list_of(record, "children", int)
@@ -153,13 +156,6 @@ def _nodes(records: Sequence[Mapping[str, Any]], tree: Tree) -> tuple[Node, ...]
         if node.children and not any(any(nodes[child].weights) for child in node.children):
             raise ModelError(f"node {position}: none of its children has any weight")
     return tuple(nodes)
-
-
-def _label(record: Mapping[str, Any], voters: Sequence[float], tree: Tree) -> Label:
-    label = tree.classes[tree.learner._majority(voters)]
-    if record.get("class", label) != label or ("class" in record and "children" in record):
-        raise ModelError(f"a leaf has no children, and its weights' class, here {excerpt(label)}")
-    return label
 
 
 def _test(record: Mapping[str, Any], attributes: Mapping[str, Attribute]) -> Test:

@@ -15,7 +15,8 @@ from .cells import Interpreter
 from .disk import Path, naming
 from .numbers import is_code, plain_number
 from .sheet import FileOptions, Sheet, folded
-from .tables import is_text, read_sheet
+from .roles import is_text, weights_in
+from .tables import read_sheet
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Rows:
     notes: list[str]
 
 
-def read_rows(path: Path, tree: Tree, options: FileOptions, labelled: bool = False) -> Rows:
+def read_rows(path: Path, tree: Tree, options: FileOptions, labelled: bool = False, weight: str | None = None) -> Rows:
     """Read the columns that the tree tests, and its target if `labelled`."""
     names = [attribute.name for attribute in tree.attributes]
     if options.header is None and all(n.startswith("column") and n[6:].isdigit() for n in names):
@@ -39,13 +40,14 @@ def read_rows(path: Path, tree: Tree, options: FileOptions, labelled: bool = Fal
             if not any(name in sheet.columns for name in names):
                 sheet.columns = dict(zip([*names, tree.target], sheet.columns.values()))
         wanted = list(tree._tested.values())
-        classes = {spelling(label): label for label in tree.classes}
         if labelled:
-            wanted.append(Attribute(tree.target, NOMINAL, tuple(classes)))
+            wanted.append(Attribute(tree.target, NOMINAL, tuple(map(spelling, tree.classes))))
         found = _bind(sheet, [attribute.name for attribute in wanted], {*names, tree.target})
         interpreter = Interpreter(sheet, options, tree._reading)
         columns = {each.name: _cells(sheet, interpreter, found[each.name], each) for each in wanted}
-    labels = [classes.get(text, text) for text in columns.pop(tree.target)] if labelled else []
+        if weight is not None and (column := sheet.find(weight)):
+            sheet.weights = weights_in(sheet, interpreter, column)
+    labels = list(columns.pop(tree.target, []))
     rows = [dict(zip(columns, cells[1:])) for cells in zip(sheet.lines, *columns.values())]
     return Rows(rows, labels, sheet.weights or [1.0] * len(rows), sheet.notes)
 

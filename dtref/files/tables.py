@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from pkgutil import get_data
-from typing import Any
 from unicodedata import normalize
 
 from .. import _limits, _options
-from .._attribute import NOMINAL, NUMERIC, spelling
 from .._text import excerpt
 from ..errors import DataError
-from ..table import Reading, Table, build
-from .advice import advise, missing_words
+from ..table import Table
 from .arff import looks_like_arff, read_arff
-from .cells import Interpreter
 from .disk import Path, naming, read_text
 from .layout import read_csv
 from .names import read_pair
+from .roles import Roles, to_table
 from .sheet import FileOptions, Sheet
 
 SAMPLES = ("tennis", "weather", "buys_computer", "homework")
@@ -52,15 +48,19 @@ def read(
     options = FileOptions(
         input_format, encoding, delimiter, header, skip, skip_footer, decimal, date_order, na, fold_case
     )
+    roles = Roles(target, weight, *map(_options.names, (ignore, nominal, numeric)))
+    return read_table(path, options, roles)
+
+
+def read_table(path: Path, options: FileOptions, roles: Roles) -> Table:
     with naming(path):
-        sheet = read_sheet(path, options, [target] if isinstance(target, str) else [])
-        return _table(sheet, options, target, weight, *map(_options.names, (ignore, nominal, numeric)))
+        expected = [roles.target] if isinstance(roles.target, str) else []
+        return to_table(read_sheet(path, options, expected), options, roles)
 
 
 def sample(name: str) -> Table:
     """Return one of the documents' tables: tennis, weather, buys_computer or homework."""
-    options = FileOptions()
-    return _table(read_csv(sample_text(name), options), options, None, None, (), (), ())
+    return to_table(read_csv(sample_text(name), FileOptions()), FileOptions(), Roles())
 
 
 def sample_text(name: str) -> str:
@@ -95,77 +95,3 @@ def read_sheet(path: Path, options: FileOptions, expected: Collection[str]) -> S
             sheet = read_csv(text, options, expected)
     sheet.notes[:0] = notes
     return sheet
-
-
-def _table(
-    sheet: Sheet,
-    options: FileOptions,
-    target: str | None,
-    weight: str | None,
-    ignore: Sequence[str],
-    nominal: Sequence[str],
-    numeric: Sequence[str],
-) -> Table:
-    nominal, numeric = sheet.require(nominal, "--nominal"), sheet.require(numeric, "--numeric")
-    ignored = {*sheet.require(ignore, "--ignore"), *sheet.ignore}
-    interpreter, weights = Interpreter(sheet, options, Reading()), sheet.weights
-    if weight is not None:
-        (weight,) = sheet.require([weight], "--weight")
-        weights = _weights(sheet, interpreter, weight)
-        ignored.add(weight)
-    kept = [name for name in sheet.columns if name not in ignored]
-    target = _target(sheet, kept, target)
-    columns: dict[str, Sequence[Any]] = {}
-    words = []
-    for name in kept:
-        cells = sheet.columns[name]
-        if name in numeric and name != target and is_text(cells):
-            columns[name] = interpreter.ordered(name, NUMERIC, "drop --numeric")
-            sheet.declared.pop(name, None)
-        elif sheet.delimiter is None and name == target:
-            columns[name] = [None if cell is None else spelling(cell) for cell in cells]
-        elif sheet.delimiter is None:
-            columns[name] = cells
-        elif name in (target, *nominal) or (kind := interpreter.type_of(name)) == NOMINAL:
-            columns[name] = interpreter.text(name)
-            words.append(name)
-        else:
-            columns[name] = interpreter.ordered(name, kind, "keep the column as text with --nominal")
-    declared = {name: values for name, values in sheet.declared.items() if name in columns}
-    table = build(columns, target, [name for name in nominal if name in columns], (), weights, declared)
-    notes = (
-        *sheet.notes,
-        *missing_words(sheet, words, interpreter.missing if options.na is None else frozenset()),
-        *advise(table, sheet, nominal),
-    )
-    return replace(table, notes=notes, _reading=interpreter.reading())
-
-
-def is_text(cells: Sequence[Any]) -> bool:
-    return all(cell is None or isinstance(cell, str) for cell in cells)
-
-
-def _target(sheet: Sheet, kept: Sequence[str], target: str | None) -> str:
-    if len(sheet.columns) == 1 and sheet.delimiter:
-        raise DataError("there is only one column; a table needs two, so check the --delimiter")
-    if target is not None:
-        (target,) = sheet.require([target], "--target")
-    else:
-        target = sheet.target or next(reversed(kept), None)
-    if target is None or target not in kept:
-        raise DataError("the target column is ignored; ignore other columns only")
-    if all(cell in (None, "") for cell in sheet.columns[target]):
-        raise DataError(f"the target {excerpt(target)} has no values; name another with --target")
-    return target
-
-
-def _weights(sheet: Sheet, interpreter: Interpreter, name: str) -> Sequence[float]:
-    cells = sheet.columns[name]
-    weights = interpreter.ordered(name, NUMERIC, "drop --weight") if is_text(cells) else cells
-    for cell, weight in zip(cells, weights):
-        if not isinstance(weight, (int, float)) or weight < 0:
-            raise DataError(
-                f"{sheet.place(name, cell)}: the weight {excerpt(cell)} is negative or missing; "
-                "use a number >= 0"
-            )
-    return weights

@@ -50,9 +50,10 @@ class Learner(ABC):
     def _majority(self, weights: Sequence[float]) -> int:
         """Return the heaviest class, the first of equals."""
         top = max(weights)
-        if is_whole(weights):
+        total = fsum(weights)
+        if top == total or is_whole(weights):
             return weights.index(top)
-        floor = top - TOLERANCE * fsum(weights)
+        floor = top - TOLERANCE * total
         return next(label for label, weight in enumerate(weights) if weight >= floor)
 
     def _verdict(self, weights: Sequence[float]) -> int:

@@ -91,7 +91,6 @@ class _J48(Strategy):
             return Choice(reason="it is pure, to within 1e-6")
         offers = [self._offer(sample, attribute) for attribute in self.table.attributes]
         standing = [(offer, offer.candidate) for offer in offers if offer.candidate]
-        standing = [(offer, candidate) for offer, candidate in standing if not offer.objection]
         gains = [offer.gain for offer, _ in standing if not offer.many_valued]
         if not gains:
             kind = "only many-valued attributes offer" if standing else "no attribute offers"
@@ -173,14 +172,14 @@ class _J48(Strategy):
         best = first_best(_zero_if_negligible(scan.scores, scan.known))
         if best is None:
             return Offer(attribute, objection="no cut has any gain", scan=scan)
+        charge = log2(len(scan.cuts)) / sample.total if self._options.mdl else 0.0
+        gain = scan.scores[best] - charge
+        if at_least(0, gain):
+            objection = "the MDL charge takes all its gain"
+            return Offer(attribute, objection=objection, scan=scan, gain=gain, charge=charge)
         (branches,) = scan.branches([scan.cuts[best]])
         test = ThresholdTest(attribute, self._threshold(attribute, scan, scan.cuts[best]))
-        charge = log2(len(scan.cuts)) / sample.total if self._options.mdl else 0.0
-        offer = _scored(test, branches, scan.unknown, charge)
-        offer.scan = scan
-        if at_least(0, offer.gain):
-            offer.objection = "the MDL charge takes all its gain"
-        return offer
+        return replace(_scored(test, branches, scan.unknown, charge), scan=scan)
 
     def _threshold(self, attribute: Attribute, scan: Scan, cut: int) -> float:
         """Return the midpoint, snapped down to a value from anywhere in the whole table."""

@@ -7,11 +7,11 @@ from typing import ClassVar
 
 from .._attribute import Attribute
 from .._candidate import Candidate, tied_best
+from .._census import Census
 from .._counting import MARGIN, weighted_impurity
 from .._draft import Draft
 from .._options import amount, one_of
 from .._record import Offer, Recorder
-from .._sample import Sample
 from .._tests import SubsetTest
 from ..prune import cost_complexity
 from ..table import Table
@@ -46,9 +46,9 @@ class _Binary(Greedy):
         super().__init__(learner, table, learner.criterion, "midpoint")
         self._alpha = learner.alpha
 
-    def nominal_offer(self, sample: Sample, attribute: Attribute) -> Offer:
+    def nominal_offer(self, census: Census, attribute: Attribute) -> Offer:
         """Return the best subset; of equals, the one whose list of positions sorts first."""
-        counts, unknown = sample.by_value(attribute)
+        counts, unknown = census.by_value(attribute)
         present = sorted(counts, key=attribute._positions.__getitem__)
         splits, members = divisions([counts[value] for value in present])
         admissible = [i for i, branches in enumerate(splits) if self.is_admissible(branches)]

@@ -7,7 +7,8 @@ from math import fsum, inf
 
 from .._attribute import NOMINAL, Attribute
 from .._candidate import Candidate, least_weight, tied_best
-from .._counting import MARGIN, Ceilings, Scan
+from .._census import Census, Index, QuickCensus
+from .._counting import MARGIN, weighted_impurity
 from .._record import Choice, Offer
 from .._sample import Sample
 from .._text import show_weight
@@ -25,57 +26,68 @@ class Greedy(Strategy):
         self.criterion, self.thresholds = criterion, thresholds
         self.least = least_weight(learner.min_leaf)
         self.too_small = f"no two branches have a weight of {show_weight(learner.min_leaf)} or more"
-        self._ceilings = None if criterion == "gain_ratio" else Ceilings(self.root, criterion)
+        self._index = Index.of(self.root, criterion)
 
     def choose(self, sample: Sample, thorough: bool) -> Choice:
-        if thorough or self._ceilings is None:
-            offers = [self.offer(sample, attribute) for attribute in self.table.attributes]
+        if self._index and sample.whole and not thorough:
+            offers = self._offers_that_can_win(QuickCensus(sample, self._index))
         else:
-            offers = self._offers_that_can_win(sample, self._ceilings)
+            census = Census(sample)
+            offers = [self.offer(census, attribute) for attribute in self.table.attributes]
         best = tied_best([offer.candidate for offer in offers if offer.candidate], self.criterion)
         return Choice(offers, best, "" if best else "no test divides its rows")
 
-    def offer(self, sample: Sample, attribute: Attribute) -> Offer:
+    def offer(self, census: Census, attribute: Attribute) -> Offer:
         if attribute.type == NOMINAL:
-            return self.nominal_offer(sample, attribute)
-        return self.threshold_offer(sample, attribute)
+            return self.nominal_offer(census, attribute)
+        return self.threshold_offer(census, attribute)
 
     @abstractmethod
-    def nominal_offer(self, sample: Sample, attribute: Attribute) -> Offer:
+    def nominal_offer(self, census: Census, attribute: Attribute) -> Offer:
         """Return the test of a nominal attribute."""
 
-    def threshold_offer(self, sample: Sample, attribute: Attribute) -> Offer:
+    def threshold_offer(self, census: Census, attribute: Attribute) -> Offer:
         """Return the admissible cut with the best score, the lowest of equals."""
         criterion = THRESHOLD_CRITERION[self.criterion]
-        scan = Scan(sample, attribute)
-        scan.admit(self.least)
-        scan.score(criterion)
-        cuts = scan.near_best()
+        cuts, unknown = census.shortlist(attribute, criterion, self.least)
         if not cuts:
             return Offer(attribute, objection=self.too_small)
-        tests = [cut_between(attribute, *scan.neighbours(cut), self.thresholds) for cut in cuts]
-        candidates = [
-            Candidate.scored(test, branches, scan.unknown, criterion)
-            for test, branches in zip(tests, scan.branches(cuts))
-        ]
+        candidates = []
+        for low, high, branches in cuts:
+            test = cut_between(attribute, low, high, self.thresholds)
+            candidates.append(Candidate.scored(test, branches, unknown, criterion))
         best = tied_best(candidates, criterion)[0]
         if criterion != self.criterion:
             best = Candidate.scored(best.test, best.branches, best.unknown, self.criterion)
-        return Offer(attribute, best, scan=scan)
+        return Offer(attribute, best, scan=census.scans.get(attribute.name))
 
     def is_admissible(self, branches: Branches) -> bool:
         """Tell whether at least two branches have `min_leaf` of known weight."""
         return sum([fsum(branch) >= self.least for branch in branches]) >= 2
 
-    def _offers_that_can_win(self, sample: Sample, ceilings: Ceilings) -> list[Offer]:
-        """Search the attributes from the highest ceiling down, until none can catch up."""
-        attributes = self.table.attributes
-        bounds = list(ceilings.at(sample))
-        offers, record = {}, -inf
+    def _offers_that_can_win(self, census: Census) -> list[Offer]:
+        """Search the attributes from the highest bound down, until none can catch up."""
+        sample, attributes, bounds, offers = census.sample, self.table.attributes, [], {}
+        perfect = weighted_impurity([sample.class_weights], self.criterion) / sample.total
+        for position, bound in enumerate(census.bounds()):
+            bounds.append(bound)
+            if bound >= perfect - MARGIN:
+                offers[position] = self.offer(census, attributes[position])
+                if _is_perfect(offers[position]):
+                    break  # a later attribute could only tie
+        record = -inf
         for position in sorted(range(len(bounds)), key=bounds.__getitem__, reverse=True):
             if bounds[position] < record - MARGIN:
                 break
-            offer = offers[position] = self.offer(sample, attributes[position])
-            if offer.candidate:
-                record = max(record, offer.candidate.score)
+            if position not in offers:
+                offers[position] = self.offer(census, attributes[position])
+            candidate = offers[position].candidate
+            record = max(record, candidate.score if candidate else -inf)
         return [offers[position] for position in sorted(offers)]
+
+
+def _is_perfect(offer: Offer) -> bool:
+    """Tell whether a test is known on every row, and leaves each branch with one class."""
+    if offer.candidate is None or offer.candidate.unknown:
+        return False
+    return all(branch.count(0.0) >= len(branch) - 1 for branch in offer.candidate.branches)

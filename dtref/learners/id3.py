@@ -7,10 +7,10 @@ from typing import ClassVar
 
 from .._attribute import NOMINAL, Attribute
 from .._candidate import SCORES, Candidate
+from .._census import Census
 from .._counting import Scan
 from .._options import one_of
 from .._record import Offer
-from .._sample import Sample
 from .._tests import ThresholdTest, ValueTest
 from ..discretize import CONVENTIONS
 from ..table import Table
@@ -45,8 +45,8 @@ class ID3(Learner):
 
 
 class _Multiway(Greedy):
-    def nominal_offer(self, sample: Sample, attribute: Attribute) -> Offer:
-        counts, unknown = sample.by_value(attribute)
+    def nominal_offer(self, census: Census, attribute: Attribute) -> Offer:
+        counts, unknown = census.by_value(attribute)
         branches = list(counts.values())
         if not self.is_admissible(branches):
             return Offer(attribute, objection=self.too_small)
@@ -62,14 +62,14 @@ class _DiscretizedOnce(_Multiway):
         self._tests = {}
         for attribute in table.attributes:
             if attribute.type != NOMINAL:
-                best = super().threshold_offer(self.root, attribute).candidate
+                best = super().threshold_offer(Census(self.root), attribute).candidate
                 self._tests[attribute.name] = best.test if best else None
 
-    def threshold_offer(self, sample: Sample, attribute: Attribute) -> Offer:
+    def threshold_offer(self, census: Census, attribute: Attribute) -> Offer:
         test = self._tests[attribute.name]
-        if not isinstance(test, ThresholdTest) or len(sample.rows) == len(self.root.rows):
-            return super().threshold_offer(sample, attribute)
-        scan = Scan(sample, attribute)
+        if not isinstance(test, ThresholdTest) or census.sample is self.root:
+            return super().threshold_offer(census, attribute)
+        scan = Scan(census.sample, attribute)
         (branches,) = scan.branches([scan.cut_at(test.threshold)])
         if not self.is_admissible(branches):
             return Offer(attribute, objection=f"at its fixed threshold {self.too_small}")

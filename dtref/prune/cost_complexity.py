@@ -59,7 +59,7 @@ def pruning_path(tree: Tree) -> list[PruningStage]:
     >>> import dtref
     >>> tree = dtref.fit(dtref.sample("tennis"), dtref.CART())
     >>> [(round(stage.alpha, 3), stage.leaves) for stage in pruning_path(tree)]
-    [(0.0, 7), (0.057, 3), (0.102, 2), (0.129, 1)]
+    [(0.0, 6), (0.089, 2), (0.102, 1)]
     """
     drafts = [Draft(node.weights, node._test) for node in tree.nodes]
     for draft, node in zip(drafts, tree.nodes):

@@ -1,0 +1,186 @@
+"""How ID3 and CART count a node's rows: plainly, or quickly where every weight is 1.
+
+The quick census also bounds each attribute's score, so that hopeless ones need no search.
+No subset of a nominal attribute's values beats a branch for each value. No cut inside a run of
+one class beats both ends of the run, because the score is convex along it. Equal values and
+minimum weights only remove cuts, so a bound may ignore them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from math import inf, log2
+from operator import add, sub
+
+from ._attribute import NOMINAL, Attribute
+from ._counting import MARGIN, Scan
+from ._sample import Sample, gather
+from .measures import Branches
+
+_MOST_CLASSES = 64
+_MOST_VALUES = 32
+_MOST_PACKED_BYTES = 64 * 2**20
+_BYTE = 255  # the most rows that can be added before a packed count overflows
+
+# The cuts that may be best, as (value below, value above, class weights), and the unknown weight.
+Shortlist = tuple[list[tuple[float, float, Branches]], float]
+
+
+class Census:
+    """The plain way: no bounds, and every cut scanned."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.scans: dict[str, Scan] = {}
+
+    def bounds(self) -> Iterator[float]:
+        """Yield for each attribute a score that none of its tests can beat."""
+        return (inf for _ in self.sample.table.attributes)
+
+    def by_value(self, attribute: Attribute) -> tuple[dict[str, list[float]], float]:
+        return self.sample.by_value(attribute)
+
+    def shortlist(self, attribute: Attribute, criterion: str, least: float) -> Shortlist:
+        scan = self.scans[attribute.name] = Scan(self.sample, attribute)
+        scan.admit(least)
+        scan.score(criterion)
+        cuts = scan.near_best()
+        found = [(*scan.neighbours(cut), both) for cut, both in zip(cuts, scan.branches(cuts))]
+        return found, scan.unknown
+
+
+class Index:
+    """A table, packed once for all its quick censuses.
+
+    Each row becomes one long integer, with a byte for each class, attribute and value. The
+    bytes that describe the row are 1. Adding up rows then fills every contingency table at once.
+    """
+
+    def __init__(self, root: Sample, criterion: str) -> None:
+        table = root.table
+        self.gini, self.classes = criterion == "gini", len(table.classes)
+        self.terms = [n * n if self.gini else n * log2(n or 1) for n in range(len(table) + 1)]
+        self.labels = bytes([label or 0 for label in table._labels])
+        self.runs = re.compile("|".join(rf"\x{c:02x}+" for c in range(self.classes)).encode())
+        self.spans: dict[str, slice] = {}
+        flags: list[bytes] = []
+        for attribute, cells in zip(table.attributes, table._cells):
+            end = len(flags) + len(attribute.values)
+            fits = end * self.classes * len(table) <= _MOST_PACKED_BYTES
+            if fits and 0 < len(attribute.values) <= _MOST_VALUES:
+                codes = bytes(gather(cells)({**attribute._positions, None: _BYTE}))
+                if _BYTE not in codes:
+                    self.spans[attribute.name] = slice(len(flags), end)
+                    for code in range(len(attribute.values)):
+                        flags.append(codes.translate(bytes(code) + b"\1" + bytes(_BYTE - code)))
+        width = self.width = len(flags)
+        matrix = bytearray(width * len(table))
+        for position, column in enumerate(flags):
+            matrix[position::width] = column
+        self.packed = [
+            int.from_bytes(matrix[row * width : (row + 1) * width], "little") << 8 * width * label
+            for row, label in enumerate(self.labels if width else b"")
+        ]
+
+    @classmethod
+    def of(cls, root: Sample, criterion: str) -> Index | None:
+        """Return an index, if the quick census applies to this table."""
+        applies = criterion != "gain_ratio" and len(root.table.classes) <= _MOST_CLASSES
+        return cls(root, criterion) if applies and set(root.rows.values()) == {1.0} else None
+
+    def count(self, rows: Sequence[int]) -> list[Sequence[int]]:
+        """Return, for each class, how many of the rows have each attribute's each value."""
+        packed, size = gather(rows)(self.packed), self.width * self.classes
+        sums = [
+            sum(packed[start : start + _BYTE]).to_bytes(size, "little")
+            for start in range(0, len(rows), _BYTE)
+        ]
+        counts: Sequence[int] = sums[0] if len(sums) == 1 else list(map(sum, zip(*sums)))
+        return [counts[start : start + self.width] for start in range(0, size, self.width)]
+
+    def impurities(self, by_class: Sequence[Sequence[int]]) -> Iterator[float]:
+        """Yield weight * impurity of each column of counts."""
+        term = self.terms.__getitem__
+        sizes, sums = iter(by_class[0]), map(term, by_class[0])
+        for counts in by_class[1:]:
+            sizes, sums = map(add, sizes, counts), map(add, sums, map(term, counts))
+        if self.gini:
+            return (size - squares / (size or 1) for size, squares in zip(sizes, sums))
+        return map(sub, map(term, sizes), sums)
+
+
+class QuickCensus(Census):
+    """The same answers for whole rows, from packed counts and from the runs of each class."""
+
+    def __init__(self, sample: Sample, index: Index) -> None:
+        super().__init__(sample)
+        self._index = index
+        self._counts = index.count(list(sample.rows)) if index.width else []
+        self._boundaries: dict[str, tuple[list[int], bytes, list[int]]] = {}
+
+    def bounds(self) -> Iterator[float]:
+        index, sample = self._index, self.sample
+        (before,) = index.impurities([[int(weight)] for weight in sample.class_weights])
+        present = [counts for counts, weight in zip(self._counts, sample.class_weights) if weight]
+        running = list(accumulate(index.impurities(present), initial=0.0)) if present else []
+        for attribute in sample.table.attributes:
+            span = index.spans.get(attribute.name)
+            if span:
+                yield (before - running[span.stop] + running[span.start]) / sample.total
+            else:
+                yield inf if attribute.type == NOMINAL else self._best_boundary(attribute)
+
+    def by_value(self, attribute: Attribute) -> tuple[dict[str, list[float]], float]:
+        span = self._index.spans.get(attribute.name)
+        if span is None:
+            return super().by_value(attribute)
+        branches = zip(attribute.values, zip(*[counts[span] for counts in self._counts]))
+        return {value: list(map(float, counts)) for value, counts in branches if any(counts)}, 0.0
+
+    def shortlist(self, attribute: Attribute, criterion: str, least: float) -> Shortlist:
+        """Return the best boundaries between runs, if they are all admissible cuts."""
+        order, labels, cuts = self._boundaries[attribute.name]
+        cells, classes = self.sample.table._column[attribute.name], range(self._index.classes)
+        found: list[tuple[float, float, Branches]] = []
+        for cut in cuts:
+            low, high = cells[order[cut - 1]], cells[order[cut]]
+            if low == high or min(cut, len(order) - cut) < least:
+                return super().shortlist(attribute, criterion, least)
+            parts = labels[:cut], labels[cut:]
+            found.append((low, high, [[float(part.count(c)) for c in classes] for part in parts]))
+        if not found:
+            return super().shortlist(attribute, criterion, least)
+        return found, self.sample.total - len(order)
+
+    def _best_boundary(self, attribute: Attribute) -> float:
+        """Score each cut between two runs of a class. Note the best, and return their score."""
+        index, order = self._index, self.sample.ordered(attribute)
+        labels, terms, gini = bytes(gather(order)(index.labels)), index.terms, index.gini
+        below, above = [0] * index.classes, list(map(labels.count, range(index.classes)))
+        size_below, size_above = 0, len(labels)
+        sum_below, sum_above = 0.0, sum(map(terms.__getitem__, above))
+        before = size_above - sum_above / (size_above or 1) if gini else terms[size_above] - sum_above
+        slack = MARGIN * self.sample.total
+        lowest, worth_noting, noted = before, before + slack, []
+        for run in index.runs.findall(labels)[:-1]:
+            label, length = run[0], len(run)
+            old_below, old_above = below[label], above[label]
+            below[label] = new_below = old_below + length
+            above[label] = new_above = old_above - length
+            sum_below += terms[new_below] - terms[old_below]
+            sum_above += terms[new_above] - terms[old_above]
+            size_below += length
+            size_above -= length
+            if gini:
+                after = len(labels) - sum_below / size_below - sum_above / size_above
+            else:
+                after = terms[size_below] - sum_below + terms[size_above] - sum_above
+            if after < worth_noting:
+                noted.append((size_below, after))
+                if after < lowest:
+                    lowest, worth_noting = after, after + slack
+        cuts = [cut for cut, after in noted if after < worth_noting < before]
+        self._boundaries[attribute.name] = order, labels, cuts
+        return (before - lowest) / self.sample.total

@@ -1,0 +1,1 @@
+"""The `dtref` command. A vendored copy may delete this folder."""

@@ -1,0 +1,123 @@
+"""The commands and their own flags."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from .. import __version__
+from ..errors import OptionError
+from ..files.tables import SAMPLES
+from .flags import add_column_flags, add_file_flags, add_learner_flags
+
+_LEARNING = (add_learner_flags, add_column_flags, add_file_flags)
+_DATA = "a CSV, ARFF or .names file, or - for standard input"
+_MODEL = "a file written by 'dtref fit -o'"
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise OptionError(f"{message}; see '{self.prog} --help'")
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    """Return the options. For `conform`, all that follows -- is the program to run."""
+    words, program = list(arguments), []
+    if words[:1] == ["conform"] and "--" in words:
+        words, program = words[: words.index("--")], words[words.index("--") + 1 :]
+    return parser().parse_args(words, Namespace(program=program))
+
+
+def parser() -> ArgumentParser:
+    top = _Parser(
+        prog="dtref",
+        description="Decision trees by ID3, C4.5 and CART.",
+        epilog="To try it: dtref sample tennis | dtref fit -",
+        allow_abbrev=False,
+    )
+    top.add_argument("--version", action="version", version=f"dtref {__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *groups: Callable[[ArgumentParser], None]) -> Any:
+        each = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        for add_flags in groups:
+            add_flags(each)
+        return each
+
+    add = command("fit", "learn a tree and print it", *_LEARNING).add_argument
+    add("data", metavar="DATA", help=_DATA)
+    add("-o", "--output", metavar="MODEL", help="also save the tree")
+    add("--importance", action="store_true", help="also print each attribute's importance")
+
+    add = command("predict", "classify rows, as CSV", add_file_flags).add_argument
+    add("model", metavar="MODEL", help=_MODEL)
+    add("data", metavar="DATA", help=_DATA)
+    add("--probabilities", action="store_true", help="add a column for each class")
+    add("--why", action="store_true", help="add the path that each row took")
+    add("--raw", action="store_true", help="put no ' before text that looks like a formula")
+
+    add = command("rules", "print a tree as IF-THEN rules").add_argument
+    add("model", metavar="MODEL", help=_MODEL)
+    add("--simplify", action="store_true", help="merge rules and drop needless conditions")
+
+    add = command("explain", "show the working, node by node", *_LEARNING).add_argument
+    add("data", metavar="DATA", help=_DATA)
+    add("--format", choices=("text", "markdown", "html", "json"), default="text")
+    add("--node", metavar="PATH", help="open one node, such as 2.1: second branch, then first")
+    add("--depth", type=int, metavar="N", help="levels to open (default: 2; html: 3; --node: 0)")
+    add("--cuts", type=int, default=15, metavar="N", help="thresholds to list (default: 15)")
+    add("--attributes", type=int, default=8, metavar="N", help="to work in full (default: 8)")
+    add("-o", "--output", metavar="FILE", help="write here, not to standard output")
+
+    evaluate = command("evaluate", "measure accuracy on unseen rows", *_LEARNING)
+    evaluate.add_argument("data", metavar="DATA", help=_DATA)
+    add = evaluate.add_mutually_exclusive_group().add_argument
+    add("--folds", type=int, metavar="N", help="for cross-validation (default: 10)")
+    add("--test", metavar="FILE", help="test on this file instead")
+    evaluate.add_argument("--seed", type=int, default=0, help="for the folds (default: 0)")
+    evaluate.add_argument("--json", action="store_true", help="print the figures as JSON")
+
+    add = command("export", "write a tree as code or as a drawing").add_argument
+    add("model", metavar="MODEL", help=_MODEL)
+    add("--format", required=True, choices=("python", "c", "sql", "dot", "mermaid", "svg", "weka"))
+    add("--table", metavar="NAME", help="sql: the table to select from (default: data)")
+    add("--depth", type=int, metavar="N", help="drawings: fold the tree below this depth")
+    add("-o", "--output", metavar="FILE", help="write here, not to standard output")
+
+    check = command("check", "verify a tree that any program grew", *_LEARNING, _add_oracle_flags)
+    check.add_argument("data", metavar="DATA", help=_DATA)
+    check.add_argument("tree", metavar="TREE", help="a JSON tree, a dtref model or J48's text")
+    check.add_argument("--strict", action="store_true", help="exit 1 if anything is unchecked")
+
+    conform = command("conform", "test another program", add_learner_flags, _add_oracle_flags)
+    conform.usage = "dtref conform [flags] -- COMMAND..."
+    _add_conform_flags(conform)
+
+    add = command("sample", "print a small table to try, as CSV").add_argument
+    add("name", choices=SAMPLES, nargs="?", default=SAMPLES[0])
+    return top
+
+
+def _add_oracle_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--allow-zero-gain-stop", action="store_true", help="accept a leaf where nothing gains")
+    add("--json", action="store_true", help="print the report as JSON")
+
+
+def _add_conform_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    for feature, what in (
+        ("numeric", "numeric attributes"),
+        ("nominal", "nominal attributes"),
+        ("missing", "missing cells"),
+        ("weights", "row weights"),
+    ):
+        add(f"--no-{feature}", dest="without", action="append_const", const=feature, help=f"send no {what}")
+    add("--extreme", action="store_true", help="also send very deep trees and huge integers")
+    add("--tables", type=int, default=300, metavar="N", help="random tables (default: 300)")
+    add("--seed", type=int, default=0, help="for the random tables (default: 0)")
+    add("--timeout", type=float, default=10, metavar="SECONDS", help="for a reply (default: 10)")
+    only = parser.add_mutually_exclusive_group().add_argument
+    only("--case", metavar="ID", help="send only this case")
+    only("--replay", metavar="JSON", help="send only this request")

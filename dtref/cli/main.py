@@ -1,0 +1,40 @@
+"""Run one command, and turn whatever goes wrong into one line and an exit status."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from ..errors import Error
+from . import commands
+from .arguments import parse
+from .terminal import tell
+
+BAD_INPUT, INTERRUPTED = 2, 130
+_OPTIONAL = ("show", "export", "oracle")
+
+
+def main(arguments: Sequence[str]) -> int:
+    """Return 0 for success, 1 for a failed check and 2 for bad input."""
+    try:
+        options = parse(arguments)
+        status: int | None = getattr(commands, options.command)(options)
+        return status or 0
+    except Error as error:
+        tell(f"error: {error}")
+    except MemoryError:
+        tell("error: out of memory; use fewer rows or columns, or a larger --min-leaf")
+    except ModuleNotFoundError as error:
+        folder = (error.name or "").rpartition(".")[2]
+        if folder not in _OPTIONAL:
+            raise
+        tell(f"error: this copy of dtref has no {folder}/ folder; restore it for this command")
+    except KeyboardInterrupt:
+        tell("interrupted")
+        return INTERRUPTED
+    return BAD_INPUT
+
+
+def run() -> NoReturn:
+    sys.exit(main(sys.argv[1:]))

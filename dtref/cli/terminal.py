@@ -1,0 +1,112 @@
+"""Writing to whatever is attached: a terminal, a file, an ASCII locale or a closed pipe."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from time import monotonic
+from typing import TextIO
+
+from .._attribute import DATE, NOMINAL, NUMERIC
+from .._record import Choice, Recorder
+from .._sample import Sample
+from .._text import counted, show_name, show_names, visible
+from ..errors import DataError
+from ..table import Table
+
+_PATIENCE = 1.0  # seconds before the progress line appears
+_REDRAW = 0.25
+
+
+def _write(stream: TextIO, text: str, encoding: str) -> None:
+    try:
+        stream.flush()
+        stream.buffer.write(text.encode(encoding, "backslashreplace"))
+        stream.buffer.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or it fails again at exit
+        if not isinstance(error, BrokenPipeError):
+            raise DataError(f"cannot write the output: {error.strerror}") from None
+
+
+def show(text: object) -> None:
+    """Print a result for a person, in the terminal's encoding."""
+    encoding, words = sys.stdout.encoding, f"{text}\n"
+    if not "×".encode(encoding, "ignore"):
+        words = words.replace(" × ", " * ")
+    _write(sys.stdout, words, encoding)
+
+
+def emit(text: str) -> None:
+    """Print a result for a program, always in UTF-8. A terminal gets no control characters."""
+    if sys.stdout.isatty():
+        text = "\n".join("\t".join(map(visible, line.split("\t"))) for line in text.split("\n"))
+    _write(sys.stdout, text, "utf-8")
+
+
+def tell(message: str) -> None:
+    """Print one line on standard error."""
+    with suppress(DataError):
+        _write(sys.stderr, f"dtref: {visible(message)}\n", sys.stderr.encoding)
+
+
+def warn(path: str, notes: Iterable[str]) -> None:
+    for note in notes:
+        tell(f"warning: {'standard input' if path == '-' else path}: {note}")
+
+
+def describe(path: str, table: Table) -> None:
+    """Say in one line how the columns were typed, and then what deserves a second look."""
+    parts = [counted(len(table), "row")]
+    for kind in (NOMINAL, NUMERIC, DATE):
+        names = [attribute.name for attribute in table.attributes if attribute.type == kind]
+        parts += [f"{kind}: {show_names(names, 40)}"] if names else []
+    parts.append(f"target: {show_name(table.target)} ({counted(len(table.classes), 'class', 'classes')})")
+    missing = sum(cells.count(None) for cells in table._cells)
+    tell("; ".join(parts + [counted(missing, "missing cell")] * bool(missing)))
+    warn(path, table.notes)
+
+
+class Progress(Recorder):
+    """Knows how far the work is, by the weight of the rows that have reached their leaves."""
+
+    def __init__(self) -> None:
+        self.stage, self.done, self.total = "working", 0.0, 0.0
+
+    def start(self, stage: str, total: float = 0.0) -> None:
+        self.stage, self.done, self.total = stage, 0.0, total
+
+    def grew(self, sample: Sample, choice: Choice) -> None:
+        if not choice.tied:
+            self.done += sample.total
+
+    def line(self, seconds: float) -> str:
+        share = f", {min(self.done / self.total, 0.99):.0%}" if self.total else ""
+        return f"dtref: {self.stage}{share} ({seconds:.0f} s)"
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """Keep a line of progress on a terminal, once the work has taken a second."""
+    state, finished, started = Progress(), threading.Event(), monotonic()
+
+    def draw() -> None:
+        drawn = ""
+        while not finished.wait(_REDRAW if drawn else _PATIENCE):
+            drawn = state.line(monotonic() - started).ljust(len(drawn))
+            _write(sys.stderr, f"\r{drawn}", "ascii")
+        if drawn:
+            _write(sys.stderr, f"\r{' ' * (len(drawn) + 2)}\r", "ascii")  # the 2 is for a ^C
+
+    thread = threading.Thread(target=draw, daemon=True) if sys.stderr.isatty() else None
+    if thread:
+        thread.start()
+    try:
+        yield state
+    finally:
+        finished.set()
+        if thread:
+            thread.join()

@@ -1,0 +1,53 @@
+"""What every exported program needs to know about a node, worked out in advance."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .._candidate import TOLERANCE
+from .._j48 import EPSILON
+from .._tests import Test, ThresholdTest
+from .._text import excerpt
+from ..errors import ModelError
+from ..learners.c45 import C45
+from ..tree import Tree
+
+
+@dataclass
+class FlatNode:
+    """A node, with classes and children as positions."""
+
+    test: Test | None
+    children: tuple[int, ...]
+    shares: list[float]  # of a row whose cell is missing, for each child
+    routes: dict[str, int]  # the branch for each nominal value
+    verdict: int  # for a row that ends here alone
+    votes: list[tuple[int, float]]  # each class's share, for a row that ends here among others
+
+
+def flatten(tree: Tree) -> list[FlatNode]:
+    nodes = []
+    for position, node in enumerate(tree.nodes):
+        test, weights = node._test, tree._answering_weights(position)
+        routes = {}
+        if test and not isinstance(test, ThresholdTest):
+            routes = {value: test.branch(value) for value in test.attribute.values}
+        votes = [pair for pair in enumerate(tree.learner._class_shares(weights)) if pair[1]]
+        verdict = tree.learner._verdict(weights)
+        nodes.append(FlatNode(test, node.children, tree._shares(node), routes, verdict, votes))
+    return nodes
+
+
+def tie_rule(tree: Tree) -> tuple[bool, float]:
+    """Return whether a blend is decided by J48's scan, and within what tolerance."""
+    return (True, EPSILON) if isinstance(tree.learner, C45) else (False, TOLERANCE)
+
+
+def storable(text: str, language: str) -> str:
+    """Return text that C or SQL can hold in a string."""
+    if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in text):
+        raise ModelError(
+            f"{language} cannot hold the NUL or lone surrogate in {excerpt(text)}; "
+            "rename it, or export to Python"
+        )
+    return text
