@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The reference implementation of decision-tree classification: ID3, C4.5 and CART.
 
 >>> tree = fit(sample("tennis"))

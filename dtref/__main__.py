@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Run the command line: as `python -m dtref`, or from a zip made of this very folder."""
 
 import os

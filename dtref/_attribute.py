@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A column's name and type, and the conversion of Python values into its cells.
 
 A nominal cell is text. A numeric cell is a float, or an int where a float would round it.

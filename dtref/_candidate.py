@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A test with its counts, and the rule by which ID3 and CART pick the best of several."""
 
 from __future__ import annotations

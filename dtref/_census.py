@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """How ID3 and CART count a node's rows: plainly, or quickly where every weight is 1.
 
 The quick census also bounds each attribute's score, so that hopeless ones need no search.
@@ -161,7 +162,9 @@ class QuickCensus(Census):
         below, above = [0] * index.classes, list(map(labels.count, range(index.classes)))
         size_below, size_above = 0, len(labels)
         sum_below, sum_above = 0.0, sum(map(terms.__getitem__, above))
-        before = size_above - sum_above / (size_above or 1) if gini else terms[size_above] - sum_above
+        before = (
+            size_above - sum_above / (size_above or 1) if gini else terms[size_above] - sum_above
+        )
         slack = MARGIN * self.sample.total
         lowest, worth_noting, noted = before, before + slack, []
         for run in index.runs.findall(labels)[:-1]:

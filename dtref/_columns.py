@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Checking and typing the Python values that a table is built from."""
 
 from __future__ import annotations
@@ -160,7 +161,9 @@ def row_weights(weights: Iterable[Any] | None, rows: int) -> tuple[float, ...]:
         return (1.0,) * rows
     given = [plain(weight) for weight in weights]
     if len(given) != rows:
-        raise DataError(f"{counted(len(given), 'weight')} for {counted(rows, 'row')}; give one each")
+        raise DataError(
+            f"{counted(len(given), 'weight')} for {counted(rows, 'row')}; give one each"
+        )
     for number, weight in enumerate(given, 1):
         if not isinstance(weight, (int, float)) or not 0 <= weight <= _limits.TOTAL_WEIGHT:
             raise DataError(

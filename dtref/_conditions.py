@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The conditions of a rule: an interval of an ordered attribute, or a set of nominal values."""
 
 from __future__ import annotations
@@ -24,7 +25,9 @@ class Interval:
 
     def holds(self, row: Mapping[str, Any]) -> bool:
         cell = _cell(self.attribute, row)
-        return cell is not None and (self.above < cell <= self.at_most or cell == self.above == -inf)
+        return cell is not None and (
+            self.above < cell <= self.at_most or cell == self.above == -inf
+        )
 
     def __str__(self) -> str:
         name, show = show_name(self.attribute.name), self.attribute._show

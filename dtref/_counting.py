@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Fast counting. It finds where the plain formulas are worth applying, and no more.
 
 It works with an impurity times its weight, which one more row changes in a single term:

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A tree under construction, and recursion that Python's stack does not limit."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Comparing two scores exactly, when their counts are whole.
 
 A Gini score is a fraction. An entropy, times its number of rows, is a sum of whole multiples

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Lists, NumPy arrays and pandas frames as plain columns, without importing either library."""
 
 from __future__ import annotations

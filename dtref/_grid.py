@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Lining up text in columns, as a terminal shows it."""
 
 from __future__ import annotations
@@ -11,7 +12,11 @@ def width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(
-        0 if category(letter) in ("Mn", "Me", "Cf") else 2 if east_asian_width(letter) in "WF" else 1
+        0
+        if category(letter) in ("Mn", "Me", "Cf")
+        else 2
+        if east_asian_width(letter) in "WF"
+        else 1
         for letter in text
     )
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """How much of a tree's work each attribute does."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """J48's comparisons and scores, whose tolerances decide some of its trees."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The sizes past which dtref refuses, so that it fails with a reason and not for memory."""
 
 FILE_BYTES = 64 * 2**20

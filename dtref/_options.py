@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Checks on options, shared so that every option is refused in the same words."""
 
 from __future__ import annotations

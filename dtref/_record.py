@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What a learner worked out at a node, and the hook through which it can be written down."""
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ class Offer:
     subsets: int = 0  # how many admissible subsets were tried
     gain: float = 0.0  # C4.5 only: the gain that it compares, after the charge
     charge: float = 0.0  # C4.5 only: the MDL charge
+    gap: tuple[float, float] = (0, 0)  # C4.5 only: the values on either side of its cut
     many_valued: bool = False  # C4.5 only: left out of the mean gain
 
 

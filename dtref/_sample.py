@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The rows that reach a node."""
 
 from __future__ import annotations
@@ -22,7 +23,16 @@ _RESORT_BELOW = 8  # a part under an eighth of its parent sorts faster than it f
 class Sample:
     """Some rows of a table, each with the part of its weight that has come this far."""
 
-    __slots__ = ("_marks", "_orders", "_parent_orders", "class_weights", "rows", "table", "total", "whole")
+    __slots__ = (
+        "_marks",
+        "_orders",
+        "_parent_orders",
+        "class_weights",
+        "rows",
+        "table",
+        "total",
+        "whole",
+    )
 
     def __init__(self, table: Table, rows: dict[int, float], whole: bool) -> None:
         self.table, self.rows = table, rows

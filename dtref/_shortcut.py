@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The quick way down a tree, for a dict of plain numbers and known values.
 
 It gives up on anything else, and `predict` then takes the full walk. A law holds the two equal.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Widening a tree's rules as far as they go without changing the class of any complete row."""
 
 from __future__ import annotations
@@ -87,12 +88,14 @@ def _widen(tree: Tree, verdicts: list[Label | None], seed: int, box: Box) -> Box
     for (name, side), thresholds in bounds.items():
         old = box[name]
         if isinstance(old, OneOf):
-            added = {
-                value
+            slices = {
+                value: {**box, name: OneOf(old.attribute, frozenset([value]))}
                 for value in old.attribute.values
                 if value not in old.values
-                and agrees({**box, name: OneOf(old.attribute, frozenset([value]))})
             }
+            added = {value for value, region in slices.items() if agrees(region)}
+            if len(added) < len(slices):  # the condition stays, so add only what saves a rule
+                added = {value for value in added if _contents(tree, _tidy(slices[value]))[0]}
             box[name] = OneOf(old.attribute, old.values | added)
             continue
         for bound in [*sorted(thresholds, reverse=side == 1)[1:], -inf if side else inf]:
@@ -100,6 +103,10 @@ def _widen(tree: Tree, verdicts: list[Label | None], seed: int, box: Box) -> Box
             if not agrees({**box, name: looser}):
                 break
             box[name] = looser
+    return _tidy(box)
+
+
+def _tidy(box: Box) -> Box:
     return {name: condition for name, condition in box.items() if not _is_vacuous(condition)}
 
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The three questions that a node can ask about a row.
 
 Each has `branches`, the number of its answers; `branch(cell)`, the answer for a known cell;

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """How names and numbers are written for people to read."""
 
 from __future__ import annotations

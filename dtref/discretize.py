@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Turning a number or a date into a question: is it at most the threshold?
 
 Sort the rows by the attribute. Every gap between two neighbouring values is a place to cut.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What dtref raises when it is given bad input."""
 
 __all__ = ["DataError", "Error", "ModelError", "OptionError"]

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A classifier with scikit-learn's interface. It needs neither scikit-learn nor NumPy."""
 
 from __future__ import annotations

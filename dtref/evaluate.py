@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Judging a learner on rows that it has not seen."""
 
 from __future__ import annotations
@@ -105,7 +106,9 @@ def cross_validate_recorded(
         training = _training_table(table, sorted(set(range(len(table))) - set(fold)))
         tree = fit_recorded(training, learner, recorder)
         outcomes += _outcomes(tree, *_test_rows(table._take(fold)))
-    method = f"{folds}-fold stratified cross-validation, seed {seed}, {counted(len(outcomes), 'row')}"
+    method = (
+        f"{folds}-fold stratified cross-validation, seed {seed}, {counted(len(outcomes), 'row')}"
+    )
     return _summarize(method, table.classes, outcomes)
 
 
@@ -127,7 +130,9 @@ def held_out(
 def stratified_folds(table: Table, folds: int, seed: int) -> list[list[int]]:
     """Shuffle the rows of each class, and deal them out like cards."""
     draw = Random(seed).random  # the one method whose stream every Python keeps the same
-    deck = sorted((label, draw(), row) for row, label in enumerate(table._labels) if label is not None)
+    deck = sorted(
+        (label, draw(), row) for row, label in enumerate(table._labels) if label is not None
+    )
     if len(deck) < folds:
         raise OptionError(f"{folds} folds need as many rows, but there are {len(deck)}; use fewer")
     return [[row for _, _, row in deck[fold::folds]] for fold in range(folds)]

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Growing a tree from the top down: the one procedure behind ID3, C4.5 and CART.
 
     grow(rows):

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """How mixed the classes are, and how much a test unmixes them.
 
 Everything here is a formula over counts, which may be fractional. `counts` holds one number

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Using a tree: follow a row's answers from the root to a leaf.
 
     P(class | row) = sum(share * P(class | leaf)) over the leaves that the row reaches
@@ -147,7 +148,9 @@ def _steps(tree: Tree, row: Row, end: int) -> tuple[str, ...]:
     if node._test:
         attribute = node._test.attribute
         value = show_name(attribute._cell(row[attribute.name]))
-        steps.append(f"{show_name(attribute.name)} = {value} (unseen in training: this node answers)")
+        steps.append(
+            f"{show_name(attribute.name)} = {value} (unseen in training: this node answers)"
+        )
     position = end
     while position:
         position, test, branch = tree._parents[position]

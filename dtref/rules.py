@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Reading a tree as IF-THEN rules: one for each leaf, made of the tests on the way to it.
 
     support    = the weight of the training rows that reach the leaf

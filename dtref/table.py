@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The training data: an immutable table, stored by column."""
 
 from __future__ import annotations

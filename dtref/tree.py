@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A fitted tree: an immutable value, whose nodes lie in one flat tuple.
 
 Nothing nests, so comparing, hashing, printing and pickling work at any depth.
@@ -93,10 +94,10 @@ class Tree:
 
     def _repr_svg_(self) -> str | None:
         try:
-            from .show.svg import to_svg
+            from .show import draw
         except ImportError:  # a vendored copy need not have show/
             return None
-        return to_svg(self)
+        return draw(self)
 
     def _leaf_text(self, leaf: Node) -> str:
         total = fsum(leaf.weights)

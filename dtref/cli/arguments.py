@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The commands and their own flags."""
 
 from __future__ import annotations
@@ -113,7 +114,13 @@ def _add_conform_flags(parser: ArgumentParser) -> None:
         ("missing", "missing cells"),
         ("weights", "row weights"),
     ):
-        add(f"--no-{feature}", dest="without", action="append_const", const=feature, help=f"send no {what}")
+        add(
+            f"--no-{feature}",
+            dest="without",
+            action="append_const",
+            const=feature,
+            help=f"send no {what}",
+        )
     add("--extreme", action="store_true", help="also send very deep trees and huge integers")
     add("--tables", type=int, default=300, metavar="N", help="random tables (default: 300)")
     add("--seed", type=int, default=0, help="for the random tables (default: 0)")

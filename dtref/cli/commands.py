@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What each command does. The optional folders are imported only by those that need them."""
 
 from __future__ import annotations
@@ -51,12 +52,11 @@ def predict(options: Namespace) -> None:
         header += [f"P({label})" for label in tree.classes] if options.probabilities else []
         lines = [csv_line(header + ["why"] * options.why, options.raw)]
         state.start("classifying", len(data.rows))
-        for row in data.rows:
+        for row in state.counting(data.rows):
             why = [trace(tree, row)] if options.why else []
             shares = probabilities(tree, row).values() if options.probabilities else ()
             label = why[0].label if why else classify(tree, row)
             lines.append(csv_line([label, *shares, *why], options.raw))
-            state.done += 1
     warn(options.data, data.notes)
     emit("".join(lines))
 
@@ -95,13 +95,18 @@ def evaluate(options: Namespace) -> None:
         state.start("fitting", fsum(table.weights) * (1 if options.test else folds - 1))
         with naming(options.data):
             if options.test is None:
-                result = evaluation.cross_validate_recorded(table, learner, folds, options.seed, state)
+                result = evaluation.cross_validate_recorded(
+                    table, learner, folds, options.seed, state
+                )
             else:
                 tree = fit_recorded(table, learner, state)
         if options.test is not None:
             test = read_rows(options.test, tree, file_options_of(options), True, options.weight)
             with naming(options.test):
-                result, notes = evaluation.held_out(tree, test.rows, test.labels, test.weights), test.notes
+                result, notes = (
+                    evaluation.held_out(tree, test.rows, test.labels, test.weights),
+                    test.notes,
+                )
     describe(options.data, table)
     warn(options.test, notes)
     show(json.dumps(result.to_json()) if options.json else result)
@@ -123,7 +128,9 @@ def export(options: Namespace) -> None:
         else:
             from ..export import export
 
-            text = export(tree, options.format, table="data" if options.table is None else options.table)
+            text = export(
+                tree, options.format, table="data" if options.table is None else options.table
+            )
     _deliver(text, options.output)
 
 

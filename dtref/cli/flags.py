@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The flags that several commands share, and the options that they stand for."""
 
 from __future__ import annotations
@@ -75,7 +76,13 @@ def add_column_flags(parser: ArgumentParser) -> None:
         ("nominal", "read a column as categories"),
         ("numeric", "read a column as numbers"),
     ):
-        add(f"--{name}", action="append", default=[], metavar="COLUMN", help=f"{meaning}; repeatable")
+        add(
+            f"--{name}",
+            action="append",
+            default=[],
+            metavar="COLUMN",
+            help=f"{meaning}; repeatable",
+        )
     add("--weight", metavar="COLUMN", help="the column that holds each row's weight")
 
 
@@ -93,7 +100,9 @@ def add_file_flags(parser: ArgumentParser) -> None:
     add("--skip-footer", type=int, metavar="ROWS", help="rows to drop from the end")
     add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
     add("--date-order", choices=DATE_ORDERS, help="what 01/02/2024 starts with")
-    add("--na", action="append", metavar="TEXT", help="replace the spellings of missing; repeatable")
+    add(
+        "--na", action="append", metavar="TEXT", help="replace the spellings of missing; repeatable"
+    )
     add("--fold-case", action="store_true", help="merge values that differ only in case")
 
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Run one command, and turn whatever goes wrong into one line and an exit status."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Writing to whatever is attached: a terminal, a file, an ASCII locale or a closed pipe."""
 
 from __future__ import annotations
@@ -8,7 +9,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
-from typing import TextIO
+from typing import TextIO, TypeVar
 
 from .._attribute import DATE, NOMINAL, NUMERIC
 from .._record import Choice, Recorder
@@ -17,6 +18,7 @@ from .._text import counted, show_name, show_names, visible
 from ..errors import DataError
 from ..table import Table
 
+_Item = TypeVar("_Item")
 _PATIENCE = 1.0  # seconds before the progress line appears
 _REDRAW = 0.25
 
@@ -64,7 +66,9 @@ def describe(path: str, table: Table) -> None:
     for kind in (NOMINAL, NUMERIC, DATE):
         names = [attribute.name for attribute in table.attributes if attribute.type == kind]
         parts += [f"{kind}: {show_names(names, 40)}"] if names else []
-    parts.append(f"target: {show_name(table.target)} ({counted(len(table.classes), 'class', 'classes')})")
+    parts.append(
+        f"target: {show_name(table.target)} ({counted(len(table.classes), 'class', 'classes')})"
+    )
     missing = sum(cells.count(None) for cells in table._cells)
     tell("; ".join(parts + [counted(missing, "missing cell")] * bool(missing)))
     warn(path, table.notes)
@@ -82,6 +86,11 @@ class Progress(Recorder):
     def grew(self, sample: Sample, choice: Choice) -> None:
         if not choice.tied:
             self.done += sample.total
+
+    def counting(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        for item in items:
+            yield item
+            self.done += 1
 
     def line(self, seconds: float) -> str:
         share = f", {min(self.done / self.total, 0.99):.0%}" if self.total else ""

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A tree as a program that needs no dtref. A vendored copy may delete this folder."""
 
 from .._options import one_of

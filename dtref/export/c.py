@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A tree as C99: constant tables and one loop, with no heap, no recursion and no library."""
 
 from __future__ import annotations

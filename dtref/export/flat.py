@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What every exported program needs to know about a node, worked out in advance."""
 
 from __future__ import annotations

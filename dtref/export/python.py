@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A tree as a Python module with no imports, which also runs on MicroPython."""
 
 from __future__ import annotations

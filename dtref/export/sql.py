@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A tree as one SQL SELECT.
 
 A nested CASE answers for rows with known values. Where it gives NULL, a recursive query walks
@@ -75,12 +76,19 @@ def to_sql(tree: Tree, table: str) -> str:
 
 
 def _refuse_inexpressible(tree: Tree, nodes: Iterable[FlatNode]) -> None:
-    spellings = Counter(attribute.name.encode("utf-8", "replace").lower() for attribute in tree.attributes)
+    spellings = Counter(
+        attribute.name.encode("utf-8", "replace").lower() for attribute in tree.attributes
+    )
     for name in tree._tested:
         if spellings[name.encode("utf-8", "replace").lower()] > 1:
-            raise ModelError(f"SQLite cannot tell {excerpt(name)} from its twin in case; rename one")
+            raise ModelError(
+                f"SQLite cannot tell {excerpt(name)} from its twin in case; rename one"
+            )
     for node in nodes:
-        if node.votes and node.votes[tree.learner._majority([v for _, v in node.votes])][0] != node.verdict:
+        if (
+            node.votes
+            and node.votes[tree.learner._majority([v for _, v in node.votes])][0] != node.verdict
+        ):
             raise ModelError("a node's classes are too close for SQL's sums; export to Python or C")
 
 
@@ -115,7 +123,9 @@ def _blend(tree: Tree, nodes: list[FlatNode]) -> str:
     cells = list(enumerate(tested))
     return _BLEND.substitute(
         branches=_rows(_branch_rows(nodes, {each.name: position for position, each in cells})),
-        votes=_rows((i, label, share) for i, node in enumerate(nodes) for label, share in node.votes),
+        votes=_rows(
+            (i, label, share) for i, node in enumerate(nodes) for label, share in node.votes
+        ),
         labels=_rows(enumerate(map(_label, tree.classes))),
         unknown=pick([(i, f"source.{_name(each.name)} IS NULL") for i, each in cells], ""),
         number=pick([(i, _cell(each)) for i, each in cells if each.type == NUMERIC], "0"),
@@ -132,7 +142,11 @@ def _branch_rows(nodes: list[FlatNode], columns: dict[str, int]) -> Iterator[tup
             assert test
             column = columns[test.attribute.name]
             if isinstance(test, ThresholdTest):
-                bound = (0, _threshold(test)) if test.attribute.type == DATE else (_threshold(test), "NULL")
+                bound = (
+                    (0, _threshold(test))
+                    if test.attribute.type == DATE
+                    else (_threshold(test), "NULL")
+                )
                 yield parent, child, share, column, ("'<='", "'>'")[branch], *bound
                 continue
             for position, word in enumerate([*map(_string, values_of(test, branch))] or ["NULL"]):
@@ -171,7 +185,9 @@ def _number(number: float) -> str:
     power = Fraction(ulp(number))
     exponent = power.numerator.bit_length() - power.denominator.bit_length()
     whole, rest = divmod(abs(exponent), _BIGGEST_POWER)
-    steps = [f" {'*' if exponent > 0 else '/'} {2**bits}" for bits in [rest, *[_BIGGEST_POWER] * whole]]
+    steps = [
+        f" {'*' if exponent > 0 else '/'} {2**bits}" for bits in [rest, *[_BIGGEST_POWER] * whole]
+    ]
     return f"(CAST({Fraction(number) / power} AS DOUBLE PRECISION){''.join(steps)})"
 
 

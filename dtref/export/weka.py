@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A tree in the text that Weka's J48 prints, so that the two can be compared with diff."""
 
 from __future__ import annotations

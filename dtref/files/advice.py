@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Warnings about a table that was read correctly, but may not be what its owner meant."""
 
 from __future__ import annotations

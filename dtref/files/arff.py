@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Weka's ARFF: quotes and escapes, dates, sparse rows and row weights."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """CSV: what the text of a column means. Where a guess could be wrong, this asks instead."""
 
 from __future__ import annotations
@@ -16,7 +17,22 @@ from .numbers import is_code, parse_number, symbols_in
 from .sheet import DATE_ORDERS, FileOptions, Sheet, folded
 
 MISSING = frozenset(
-    ["", "?", "NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "#NA", "<NA>", "NaN", "nan", "NULL", "null"]
+    [
+        "",
+        "?",
+        "NA",
+        "N/A",
+        "n/a",
+        "N.A.",
+        "n.a.",
+        "#N/A",
+        "#NA",
+        "<NA>",
+        "NaN",
+        "nan",
+        "NULL",
+        "null",
+    ]
 )
 
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Writing CSV in which text stays text, even in a spreadsheet."""
 
 from __future__ import annotations

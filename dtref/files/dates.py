@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Dates in their usual spellings, and in the patterns that an ARFF file declares."""
 
 from __future__ import annotations
@@ -10,9 +11,20 @@ from .._attribute import parse_iso
 from .._text import excerpt
 from ..errors import DataError
 
-_MONTHS = (
-    "january february march april may june july august september october november december"
-).split()
+_MONTHS = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+]
 _TIME = (
     r"(?:(?:,? |T)(?P<H>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d)(?:[.,](?P<f>\d{1,9}))?)?"
     r"(?: ?(?P<a>[ap])\.?m\.?)?(?: ?(?P<Z>Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?)?"

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What ARFF and C4.5's files share: columns whose type is declared before the rows."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """CSV: splitting the text into records, with whichever delimiter it uses."""
 
 from __future__ import annotations

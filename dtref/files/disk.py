@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Getting text from a file, and putting text in one without ever leaving it half written."""
 
 from __future__ import annotations

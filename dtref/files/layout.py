@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """CSV: finding the table among the titles, blank rows and totals around it."""
 
 from __future__ import annotations
@@ -43,7 +44,9 @@ def read_csv(text: str, options: FileOptions, expected: Collection[str] = ()) ->
     _name_columns(sheet, names, columns, first_line, options.header is False)
     if options.skip_footer is None:
         _refuse_totals(sheet)
-    gaps = [line for line, cells in everything if first_line < line < records[-1][0] and not any(cells)]
+    gaps = [
+        line for line, cells in everything if first_line < line < records[-1][0] and not any(cells)
+    ]
     if gaps and not single:
         sheet.notes.append(f"skipped {counted(len(gaps), 'empty row')}, from line {gaps[0]}")
     return sheet
@@ -109,7 +112,9 @@ def _rectangular(records: list[Record], names: list[str], has_header: bool) -> l
             )
         if has_header and cells == names and named > 2 and len(set(names)) > 2:
             raise DataError(f"line {line} repeats the header; remove it")
-        rows.append(cells if len(cells) == len(names) else (cells + [""] * len(names))[: len(names)])
+        rows.append(
+            cells if len(cells) == len(names) else (cells + [""] * len(names))[: len(names)]
+        )
     return rows
 
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The model file: a tree as flat JSON. docs/formats.md describes it."""
 
 from __future__ import annotations
@@ -48,7 +49,8 @@ def load(path: Path) -> Tree:
         try:
             return from_json(parse(text))
         except Error as error:
-            raise ModelError(f"{error}; give a model written by 'dtref fit -o'") from None
+            remedy = "" if "; " in str(error) else "; give a model written by 'dtref fit -o'"
+            raise ModelError(f"{error}{remedy}") from None
 
 
 def to_json(tree: Tree) -> dict[str, Any]:
@@ -74,7 +76,10 @@ def describe_test(test: Test) -> dict[str, Any]:
     name = test.attribute.name
     if isinstance(test, ThresholdTest):
         value = test.attribute._value(test.threshold)
-        return {"attribute": name, "threshold": value.isoformat() if isinstance(value, date) else value}
+        return {
+            "attribute": name,
+            "threshold": value.isoformat() if isinstance(value, date) else value,
+        }
     if isinstance(test, SubsetTest):
         return {"attribute": name, "subset": list(test.subset)}
     return {"attribute": name, "values": list(test.attribute.values)}
@@ -88,26 +93,37 @@ def _node_to_json(node: Node) -> dict[str, Any]:
     return {**describe_test(node._test), "children": list(node.children), "weights": weights}
 
 
+def require_known_version(document: Mapping[str, Any]) -> None:
+    version = field(document, "version", int)
+    if version != VERSION:
+        cause = "is newer than this dtref; upgrade" if version > VERSION else "does not exist"
+        raise ModelError(f"format version {excerpt(version)} {cause}")
+    one_of("'kind'", document.get("kind"), [KIND])
+
+
 def from_json(document: Any) -> Tree:
     if not isinstance(document, dict) or document.get("format") != "dtref":
         raise ModelError("this is not a dtref model")
-    version = field(document, "version", int)
-    if version != VERSION:
-        remedy = "upgrade dtref, or else" if version > VERSION else "it is damaged"
-        raise ModelError(f"format version {excerpt(version)} is not {VERSION}: {remedy}")
-    one_of("'kind'", document.get("kind"), [KIND])
-    attributes = tuple(map(_attribute, list_of(document, "attributes", dict)))
+    require_known_version(document)
+    attributes = tuple(map(attribute_from_json, list_of(document, "attributes", dict)))
     target, classes = field(document, "target", str), tuple(field(document, "classes", list))
     refuse_repeats([target, *(attribute.name for attribute in attributes)], "column name")
     if not classes or not all(isinstance(each, (str, bool)) or is_number(each) for each in classes):
         raise ModelError("'classes' must list at least one class, as text or finite numbers")
     refuse_repeats(classes, "class")
     learner = catalogue.from_json(field(document, "learner", dict))
-    tree = Tree(attributes, target, classes, (), learner, _reading(field(document, "reading", dict)))
+    tree = Tree(
+        attributes,
+        target,
+        classes,
+        (),
+        learner,
+        reading_from_json(field(document, "reading", dict)),
+    )
     return replace(tree, nodes=_nodes(list_of(document, "nodes", dict), tree))
 
 
-def _attribute(record: Mapping[str, Any]) -> Attribute:
+def attribute_from_json(record: Mapping[str, Any]) -> Attribute:
     name, kind = field(record, "name", str), field(record, "type", str)
     one_of(f"the type of {excerpt(name)}", kind, (NOMINAL, NUMERIC, DATE))
     values = tuple(list_of(record, "values", str)) if kind == NOMINAL else ()
@@ -115,9 +131,11 @@ def _attribute(record: Mapping[str, Any]) -> Attribute:
     return Attribute(name, kind, values)
 
 
-def _reading(record: Mapping[str, Any]) -> Reading:
+def reading_from_json(record: Mapping[str, Any]) -> Reading:
     texts = ("delimiter", "decimal", "date_order")
-    delimiter, decimal, order = (None if record.get(k) is None else field(record, k, str) for k in texts)
+    delimiter, decimal, order = (
+        None if record.get(k) is None else field(record, k, str) for k in texts
+    )
     FileOptions(delimiter=delimiter, decimal=decimal, date_order=order)  # checks them
     na = None if record.get("na") is None else tuple(list_of(record, "na", str))
     return Reading(delimiter, decimal, order, na, field(record, "fold_case", bool))
@@ -139,7 +157,9 @@ def _nodes(records: Sequence[Mapping[str, Any]], tree: Tree) -> tuple[Node, ...]
                 label = nodes[parents[position]].label if position else tree.classes[0]
             if "class" in record:
                 if record["class"] != label or "children" in record:
-                    raise ModelError(f"a leaf with these weights is {excerpt(label)}, and childless")
+                    raise ModelError(
+                        f"a leaf with these weights is {excerpt(label)}, and childless"
+                    )
                 nodes.append(Node(label, weights))
                 continue
             test, children = _test(record, attributes), list_of(record, "children", int)

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """C4.5's pair of files: STEM.names declares the columns, and STEM.data holds the rows."""
 
 from __future__ import annotations
@@ -39,7 +40,9 @@ def read_pair(names_text: str, data_text: str) -> Sheet:
     if len(classes) == 1 and classes[0] in taken:
         target = classes[0]
     else:
-        target = next(name for n in range(len(taken) + 1) if (name := "class" + "_" * n) not in taken)
+        target = next(
+            name for n in range(len(taken) + 1) if (name := "class" + "_" * n) not in taken
+        )
         columns.append(Declaration.nominal(target, classes))
     rows, lines = [], []
     for line, _, items in _entries(data_text, named=False):
@@ -58,7 +61,9 @@ def _declaration(name: str, items: list[str]) -> Declaration:
     if items == ["continuous"]:
         return Declaration(name, plain_number, "a finite number")
     if items == ["date"]:
-        return Declaration(name, lambda text: parse_iso(text.replace("/", "-")), "a date such as 2024/01/31")
+        return Declaration(
+            name, lambda text: parse_iso(text.replace("/", "-")), "a date such as 2024/01/31"
+        )
     if len(items) == 1 and re.fullmatch(r"ignore|label|discrete \d+", items[0]):
         return Declaration(name, str, "text")
     if items[0].startswith("="):
@@ -70,7 +75,9 @@ def _entries(text: str, named: bool) -> Iterator[_Entry]:
     """Yield lists of items. A period ends one, and so does a line that leaves nothing open."""
     line, name, word = 1, None, ""
     items: list[str] = []
-    for escaped, _, separator, other in (piece.groups("") for piece in _PIECE.finditer(text + "\n")):
+    for escaped, _, separator, other in (
+        piece.groups("") for piece in _PIECE.finditer(text + "\n")
+    ):
         if separator == ":" and named and name is None and not items:
             name, word = " ".join(word.split()), ""
         elif separator in ("", ":") or (separator == "." and not named):

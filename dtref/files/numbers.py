@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Numbers as people write them: either decimal mark, grouped digits, a currency or per cent."""
 
 from __future__ import annotations
@@ -6,7 +7,9 @@ import re
 from math import isfinite
 
 _SYMBOLS = "$€£¥₹%"
-_SAME = str.maketrans("０１２３４５６７８９．，－＋\u2212\u00a0\u202f\u2009\u2019", "0123456789.,-+-   '")  # noqa: RUF001
+_SAME = str.maketrans(
+    "０１２３４５６７８９．，－＋\u2212\u00a0\u202f\u2009\u2019", "0123456789.,-+-   '"
+)  # noqa: RUF001
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _DECORATED = re.compile(f"([+-]?)([{_SYMBOLS}]?) ?([^{_SYMBOLS}]*[^ {_SYMBOLS}]) ?([{_SYMBOLS}]?)")
 _LONGEST = 400  # the largest float has 309 digits

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Making a table of a sheet: which column is the target, and what type the others have."""
 
 from __future__ import annotations
@@ -55,9 +56,13 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
             columns[name] = interpreter.text(name)
             words.append(name)
         else:
-            columns[name] = interpreter.ordered(name, kind, "keep the column as text with --nominal")
+            columns[name] = interpreter.ordered(
+                name, kind, "keep the column as text with --nominal"
+            )
     declared = {name: values for name, values in sheet.declared.items() if name in columns}
-    table = build(columns, target, [name for name in nominal if name in columns], (), weights, declared)
+    table = build(
+        columns, target, [name for name in nominal if name in columns], (), weights, declared
+    )
     notes = (
         *sheet.notes,
         *missing_words(sheet, words, interpreter.missing if options.na is None else frozenset()),

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Reading rows for a tree that is already fitted: by its column names and its types."""
 
 from __future__ import annotations
@@ -14,8 +15,8 @@ from ..tree import Tree
 from .cells import Interpreter
 from .disk import Path, naming
 from .numbers import is_code, plain_number
-from .sheet import FileOptions, Sheet, folded
 from .roles import is_text, weights_in
+from .sheet import FileOptions, Sheet, folded
 from .tables import read_sheet
 
 
@@ -29,7 +30,9 @@ class Rows:
     notes: list[str]
 
 
-def read_rows(path: Path, tree: Tree, options: FileOptions, labelled: bool = False, weight: str | None = None) -> Rows:
+def read_rows(
+    path: Path, tree: Tree, options: FileOptions, labelled: bool = False, weight: str | None = None
+) -> Rows:
     """Read the columns that the tree tests, and its target if `labelled`."""
     names = [attribute.name for attribute in tree.attributes]
     if options.header is None and all(n.startswith("column") and n[6:].isdigit() for n in names):
@@ -68,7 +71,9 @@ def _bind(sheet: Sheet, names: Sequence[str], taken: set[str]) -> dict[str, str]
     return found
 
 
-def _cells(sheet: Sheet, interpreter: Interpreter, name: str, attribute: Attribute) -> Sequence[Any]:
+def _cells(
+    sheet: Sheet, interpreter: Interpreter, name: str, attribute: Attribute
+) -> Sequence[Any]:
     cells = sheet.columns[name]
     if attribute.type != NOMINAL:
         if is_text(cells):

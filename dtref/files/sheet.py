@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What every table format is read into, and the options that steer the reading."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Reading JSON that may be damaged or hostile: limited in depth, and checked field by field."""
 
 from __future__ import annotations
@@ -14,7 +15,13 @@ from .._text import excerpt
 from ..errors import ModelError
 
 _Field = TypeVar("_Field")
-_NOUNS = {str: "text", list: "a list", dict: "an object", int: "a whole number", bool: "true or false"}
+_NOUNS = {
+    str: "text",
+    list: "a list",
+    dict: "an object",
+    int: "a whole number",
+    bool: "true or false",
+}
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 

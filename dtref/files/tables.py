@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Reading a table to learn from."""
 
 from __future__ import annotations
@@ -46,7 +47,16 @@ def read(
     the option to give; what is only suspicious is listed in the table's `notes`.
     """
     options = FileOptions(
-        input_format, encoding, delimiter, header, skip, skip_footer, decimal, date_order, na, fold_case
+        input_format,
+        encoding,
+        delimiter,
+        header,
+        skip,
+        skip_footer,
+        decimal,
+        date_order,
+        na,
+        fold_case,
     )
     roles = Roles(target, weight, *map(_options.names, (ignore, nominal, numeric)))
     return read_table(path, options, roles)
@@ -78,14 +88,18 @@ def read_sheet(path: Path, options: FileOptions, expected: Collection[str]) -> S
         return normalize("NFC", text)
 
     stem, extension = os.path.splitext(path)
-    names, data = (stem + (end.upper() if extension.isupper() else end) for end in (".names", ".data"))
+    names, data = (
+        stem + (end.upper() if extension.isupper() else end) for end in (".names", ".data")
+    )
     extension, kind = extension.lower(), options.input_format
     paired = extension == ".names" or (extension in (".data", ".test") and os.path.exists(names))
     if kind == "c45" or (kind is None and paired):
         rows = data if extension == ".names" else path
         for file in (names, rows):
             if not os.path.exists(file):
-                raise DataError(f"a .names and a .data file go together, but there is no {excerpt(file)}")
+                raise DataError(
+                    f"a .names and a .data file go together, but there is no {excerpt(file)}"
+                )
         sheet = read_pair(text_of(names), text_of(rows))
     else:
         text = text_of(path)

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The seam between the one growing procedure and the learners that plug into it."""
 
 from __future__ import annotations

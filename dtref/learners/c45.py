@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """C4.5, as Weka's J48 computes it. docs/specification.md numbers the rules."""
 
 from __future__ import annotations
@@ -79,7 +80,9 @@ class _J48(Strategy):
     def __init__(self, learner: C45, table: Table) -> None:
         super().__init__(learner, table, keep_weightless=True)
         self._options = learner
-        self._too_small = f"no two branches have a weight of {show_weight(learner.min_leaf)} or more"
+        self._too_small = (
+            f"no two branches have a weight of {show_weight(learner.min_leaf)} or more"
+        )
         self._many_valued = _many_valued(self.table)
         self._pools: dict[str, list[float]] = {}
 
@@ -178,12 +181,12 @@ class _J48(Strategy):
             objection = "the MDL charge takes all its gain"
             return Offer(attribute, objection=objection, scan=scan, gain=gain, charge=charge)
         (branches,) = scan.branches([scan.cuts[best]])
-        test = ThresholdTest(attribute, self._threshold(attribute, scan, scan.cuts[best]))
-        return replace(_scored(test, branches, scan.unknown, charge), scan=scan)
+        gap = scan.neighbours(scan.cuts[best])
+        test = ThresholdTest(attribute, self._threshold(attribute, *gap))
+        return replace(_scored(test, branches, scan.unknown, charge), scan=scan, gap=gap)
 
-    def _threshold(self, attribute: Attribute, scan: Scan, cut: int) -> float:
+    def _threshold(self, attribute: Attribute, low: float, high: float) -> float:
         """Return the midpoint, snapped down to a value from anywhere in the whole table."""
-        low, high = scan.neighbours(cut)
         # In doubles, as J48 does: their rounding decides whether snapping reaches a value.
         middle = (low + high) // 2 if attribute.type == DATE else (float(low) + float(high)) / 2
         if not low <= middle < high:
@@ -220,6 +223,7 @@ def _many_valued(table: Table) -> set[str]:
     names = {
         attribute.name
         for attribute in table.attributes
-        if attribute.type == NOMINAL and not exceeds(MANY_VALUES * len(table), len(attribute.values))
+        if attribute.type == NOMINAL
+        and not exceeds(MANY_VALUES * len(table), len(attribute.values))
     }
     return set() if len(names) == len(table.attributes) else names

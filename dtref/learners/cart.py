@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """CART for classification: two-way tests, and pruning by cost and complexity."""
 
 from __future__ import annotations
@@ -55,7 +56,7 @@ class _Binary(Greedy):
         if not admissible:
             return Offer(attribute, objection=self.too_small)
         impurities = [weighted_impurity(splits[i], self.criterion) for i in admissible]
-        ceiling = min(impurities) + MARGIN * sample.total
+        ceiling = min(impurities) + MARGIN * census.sample.total
         close = [i for i, impurity in zip(admissible, impurities) if impurity <= ceiling]
         candidates = []
         for subset, division in sorted((members(i), i) for i in close):

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Learners by name, as the command line, the model file and the oracle's protocol give them."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What ID3 and CART share: each attribute offers its best test, and the best offer wins."""
 
 from __future__ import annotations

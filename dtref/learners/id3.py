@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """ID3, as the three documents teach it."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The ways to divide a nominal attribute's values in two that CART tries.
 
 Values are named by their position among those present. The first is always in the subset,

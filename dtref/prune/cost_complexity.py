@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """CART's pruning: each leaf has a price, alpha, and a subtree must be worth its leaves.
 
     cost(node) = its share of all the weight * its impurity

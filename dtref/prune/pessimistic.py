@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """C4.5's pruning: keep a subtree only if a gloomy estimate of its errors is the lowest."""
 
 from __future__ import annotations
@@ -21,7 +22,9 @@ def collapse(root: Draft, recorder: Recorder) -> None:
     """From the root down, make a leaf of each subtree that gets no more rows right than one."""
     below: dict[Draft, float] = {}
     for node in reversed(root.preorder()):
-        below[node] = fsum(map(below.__getitem__, node.children)) if node.test else errors(node.weights)
+        below[node] = (
+            fsum(map(below.__getitem__, node.children)) if node.test else errors(node.weights)
+        )
     waiting = [(root, recorder)]
     while waiting:
         node, recorder = waiting.pop()
@@ -29,7 +32,9 @@ def collapse(root: Draft, recorder: Recorder) -> None:
             recorder.pruned(Collapse(errors(node.weights), below[node]))
             node.make_leaf()
         elif node.test:
-            children = [(child, recorder.below(node.test, i)) for i, child in enumerate(node.children)]
+            children = [
+                (child, recorder.below(node.test, i)) for i, child in enumerate(node.children)
+            ]
             waiting += reversed(children)
 
 
@@ -86,7 +91,9 @@ def prune(root: Draft, rows: Sample, confidence: float, raising: bool, recorder:
             as_branch = _trial(node.children[largest], sample, confidence) if raising else inf
             decision = _decide(as_leaf, as_tree, as_branch)
             recorder.pruned(
-                Pruning(node.weights, as_leaf, as_tree, as_branch, branches, test, largest, decision)
+                Pruning(
+                    node.weights, as_leaf, as_tree, as_branch, branches, test, largest, decision
+                )
             )
             if decision == "keep":
                 return as_tree

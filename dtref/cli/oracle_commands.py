@@ -1,0 +1,125 @@
+# SPDX-License-Identifier: MIT
+"""The commands that judge other implementations."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import signal
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from .. import _limits
+from .._attribute import NOMINAL, NUMERIC
+from ..errors import ModelError, OptionError
+from ..files import strict_json
+from ..files.disk import naming, read_text
+from ..files.model import attribute_from_json, reading_from_json
+from ..files.roles import Roles
+from ..files.sheet import FileOptions
+from ..files.tables import read_table
+from ..learners import catalogue
+from ..oracle import checking, conformance
+from ..oracle.problem import Problem
+from ..oracle.report import Failure
+from .flags import file_options_of, flag, learner_of, roles_of
+from .terminal import describe, progress, show
+
+FAILED_CHECK = 1
+_LONGEST_REPLAY = 4000
+
+
+def check(options: Namespace) -> int:
+    with progress():
+        roles, file_options = roles_of(options), file_options_of(options)
+        with naming(options.tree, ModelError):
+            tree, own = checking.understand(read_text(options.tree, _limits.MODEL_BYTES)[0], [])
+            if own:
+                _read_as_trained(tree, roles, file_options)
+        if own is None and options.algorithm is None:
+            raise OptionError(f"{options.tree} is not a dtref model, so give its --algorithm")
+        learner, table = learner_of(options, own), read_table(options.data, file_options, roles)
+        with naming(options.tree):
+            verdict = checking.check(
+                table, tree, learner, allow_zero_gain_stop=options.allow_zero_gain_stop
+            )
+    describe(options.data, table)
+    show(json.dumps(verdict.to_json()) if options.json else verdict)
+    return FAILED_CHECK if verdict.failures or (options.strict and not verdict) else 0
+
+
+def _read_as_trained(model: dict[str, Any], roles: Roles, options: FileOptions) -> None:
+    """Fill in the data flags that were not given, from what a dtref model records."""
+    attributes = list(map(attribute_from_json, strict_json.list_of(model, "attributes", dict)))
+    roles.target = roles.target or strict_json.field(model, "target", str)
+    roles.only = [roles.target, *(attribute.name for attribute in attributes)]
+    roles.nominal = [*roles.nominal, *(each.name for each in attributes if each.type == NOMINAL)]
+    roles.numeric = [*roles.numeric, *(each.name for each in attributes if each.type == NUMERIC)]
+    reading = reading_from_json(strict_json.field(model, "reading", dict))
+    options.na = options.na or reading.na
+    options.date_order = options.date_order or reading.date_order
+    options.fold_case |= reading.fold_case
+
+
+def conform(options: Namespace) -> int:
+    learner, without = learner_of(options), options.without or []
+    if options.replay is not None:
+        with naming("--replay"):
+            cases = [("replay", Problem.from_request(strict_json.parse(options.replay), learner))]
+    elif options.case is not None:
+        cases = [
+            (options.case, Problem.of(conformance.find_case(options.case, without).table, learner))
+        ]
+    else:
+        cases = conformance.choose_cases(
+            learner, without, options.extreme, options.tables, options.seed
+        )
+    cases = [(name, problem) for name, problem in cases if problem.is_learnable()]
+    with progress() as state, _ending_cleanly():
+        state.start("checking", len(cases))
+        report = conformance.run(
+            options.program,
+            state.counting(cases),
+            options.timeout,
+            options.allow_zero_gain_stop,
+            shrinking=options.replay is None,
+        )
+    failures = tuple(replace(each, replay=_replay(each, options)) for each in report.failures)
+    report = replace(report, failures=failures)
+    show(json.dumps(report.to_json()) if options.json else report)
+    return 0 if report else FAILED_CHECK
+
+
+@contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    """Treat being terminated like Ctrl-C, so that the program under test is ended too."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    previous = [signal.signal(number, signal.default_int_handler) for number in numbers]
+    try:
+        yield
+    finally:
+        for number, handler in zip(numbers, previous):
+            signal.signal(number, handler)
+
+
+def _replay(failure: Failure, options: Namespace) -> str:
+    request = dict(failure.request)
+    learner = request.pop("learner")
+    usual = catalogue.to_json(catalogue.LEARNERS[learner["algorithm"]]())
+    words = ["dtref", "conform", "--algorithm", learner["algorithm"]]
+    words += [
+        word
+        for name, value in learner.items()
+        if value != usual[name]
+        for word in flag(name, value)
+    ]
+    words += ["--allow-zero-gain-stop"] * options.allow_zero_gain_stop
+    text = json.dumps(request, separators=(",", ":"))
+    if len(text) <= _LONGEST_REPLAY or options.replay is not None:
+        words += ["--replay", text]
+    else:
+        words += [*(f"--no-{feature}" for feature in options.without or ()), "--case", failure.case]
+    return shlex.join([*words, "--", *options.program])

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: MIT
+"""Checks on other implementations. A vendored copy may delete this folder."""
+
+from .checking import check
+from .conformance import assert_conforms, conform
+from .report import Report
+from .verdict import Finding, Verdict
+
+__all__ = ["Finding", "Report", "Verdict", "assert_conforms", "check", "conform"]

@@ -1,0 +1,178 @@
+# SPDX-License-Identifier: MIT
+"""Judging a submitted C4.5 tree. J48 is deterministic, so this finds the first difference."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from .._candidate import Candidate
+from .._j48 import at_least
+from .._record import Choice, Collapse, Link, Pruning, Recorder
+from .._sample import Sample
+from .._tests import SubsetTest, Test, ThresholdTest, ValueTest, condition
+from .._text import show_name
+from ..induce import fit_recorded
+from ..table import Table
+from ..tree import Node
+from .claims import Claim
+from .problem import Problem
+from .verdict import Finding, Verdict
+from .weights import weights_fault
+
+_RULES = {
+    4: "candidate tests",
+    5: "choosing the test",
+    6: "threshold snapping",
+    7: "partitioning",
+    8: "collapse",
+    9: "pruning",
+}
+_Difference = tuple[str, int, str]  # its kind, the rule that decides, and the reason
+
+
+@dataclass
+class _History(Recorder):
+    """What happened at one place in the tree, with the histories of the places below it."""
+
+    choice: Choice = field(default_factory=Choice)
+    steps: list[Collapse | Pruning | Link] = field(default_factory=list)
+    lower: dict[tuple[int, int], _History] = field(default_factory=dict)
+    origins: dict[int, _History] = field(default_factory=dict)  # by the id of the test chosen
+
+    def below(self, test: Test, branch: int) -> _History:
+        return self.lower.setdefault((id(test), branch), _History(origins=self.origins))
+
+    def grew(self, sample: Sample, choice: Choice) -> None:
+        self.choice = choice
+        for offer in choice.offers:
+            offer.scan = None  # large, and not needed here
+        if choice.tied:
+            self.origins[id(choice.tied[0].test)] = self
+
+    def pruned(self, step: Collapse | Pruning | Link) -> None:
+        self.steps.append(step)
+
+
+def judge(problem: Problem, table: Table, root: Claim) -> Verdict:
+    history = _History()
+    tree = fit_recorded(table, problem.learner, history)
+    waiting: list[tuple[Claim, Node, _History, tuple[str, ...]]] = [
+        (root, tree.nodes[0], history, ())
+    ]
+    nodes = 0
+    while waiting:
+        (claim, node, history, path), nodes = waiting.pop(), nodes + 1
+        test, order = node._test, _child_order(claim, node._test)
+        difference = _test_difference(claim, test, history) if order is None else None
+        if difference is None and test is None and claim.label != node.label:
+            difference = (
+                "wrong-label",
+                7,
+                f"J48's leaf says {show_name(node.label)}, not {show_name(claim.label)}",
+            )
+        if difference is None and (wrong := weights_fault(claim, problem.classes, node.weights)):
+            difference = "wrong-weights", 7, wrong
+        if difference:
+            kind, rule, reason = difference
+            counts = dict(zip(problem.classes, node.weights))
+            reason = f"{reason} (rule C{rule}, {_RULES[rule]})"
+            return Verdict(
+                nodes, (Finding(kind, reason, path, counts, *_evidence(claim, history)),)
+            )
+        if test and order:
+            for branch in reversed(range(test.branches)):
+                lower = history.below(test, branch)
+                if not lower.choice.reason and not lower.choice.tied:  # raised from further down
+                    lower.choice = history.origins[id(test)].below(test, branch).choice
+                pair = claim.children[order[branch]], tree.nodes[node.children[branch]]
+                waiting.append((*pair, lower, (*path, condition(test, branch))))
+    return Verdict(nodes)
+
+
+def _child_order(claim: Claim, test: Test | None) -> list[int] | None:
+    """Return the claim's child for each of J48's branches; None if the tests differ."""
+    if test is None or claim.attribute is None:
+        return [] if test is None and claim.attribute is None else None
+    if claim.attribute != test.attribute:
+        return None
+    if isinstance(test, ThresholdTest):
+        same = claim.threshold == test.threshold
+        blurred = claim.blur and abs((claim.threshold or 0) - test.threshold) <= claim.blur
+        return [0, 1] if same or blurred else None
+    pairs = {(test.branch(value), claim.branch(value)) for value in test.attribute.values}
+    order = [theirs for _, theirs in sorted(pairs, key=lambda pair: pair[0]) if theirs is not None]
+    one_to_one = len(pairs) == len(set(order)) == test.branches == len(claim.children)
+    return order if one_to_one else None
+
+
+def _test_difference(claim: Claim, test: Test | None, history: _History) -> _Difference:
+    choice, pruning = history.choice, [s for s in history.steps if isinstance(s, Pruning)]
+    has = f"J48 has {_name(test)} here, not {claim.test() if claim.attribute else 'a leaf'}"
+    kind = "should-be-leaf" if test is None else "not-best" if claim.attribute else "should-split"
+    if any(isinstance(step, Collapse) for step in history.steps):
+        return kind, 8, f"{has}: the subtree that it grew saves no training errors"
+    changes = [step for step in pruning if step.decision != "keep"]
+    if changes or (pruning and claim.attribute is None):
+        step = (changes or pruning)[0 if test else -1]
+        action = {"leaf": "prunes", "raise": "raises a branch of", "keep": "keeps"}[step.decision]
+        return (
+            kind,
+            9,
+            (
+                f"{has}: it {action} {_name(step.test)}, with estimated errors of {step.as_leaf:.3f} "
+                f"as a leaf, {step.as_tree:.3f} as it is and {step.as_branch:.3f} as its largest branch"
+            ),
+        )
+    if test is None:
+        return kind, 5, f"{has}: {choice.reason}"
+    if claim.attribute is None:
+        return kind, 5, f"{has}: that test is eligible, and has a gain ratio above 0"
+    offer = next(offer for offer in choice.offers if offer.attribute == claim.attribute)
+    if claim.attribute == test.attribute:
+        return _same_attribute(claim, test, choice, has)
+    if offer.objection:
+        return kind, 5 if offer.candidate else 4, f"{has}, which is ruled out: {offer.objection}"
+    tied = offer.candidate and at_least(offer.candidate.score, choice.tied[0].score)
+    return (
+        kind,
+        5,
+        f"{has}: {'a tie goes to the first attribute' if tied else 'its gain ratio is higher'}",
+    )
+
+
+def _same_attribute(claim: Claim, test: Test, choice: Choice, has: str) -> _Difference:
+    if isinstance(test, ThresholdTest):
+        low, high = next(offer.gap for offer in choice.offers if offer.attribute == test.attribute)
+        if claim.threshold is not None and low <= claim.threshold < high:
+            return "wrong-threshold", 6, f"{has}, although both divide these rows alike"
+        return (
+            "not-best",
+            4,
+            f"{has}: of the admissible cuts, it takes the first with the best gain",
+        )
+    if isinstance(test, SubsetTest):
+        return "not-best", 4, f"{has}: it tests the one value with the best gain ratio"
+    return "missing-branch", 4, "J48 has one branch for each declared value here, even if empty"
+
+
+def _name(test: Test | None) -> str:
+    if test is None:
+        return "a leaf"
+    return show_name(test.attribute.name) if isinstance(test, ValueTest) else condition(test, 0)
+
+
+def _evidence(claim: Claim, history: _History) -> list[dict[str, Any] | None]:
+    """Return the gain ratios of J48's own test on the claimed attribute, and of its choice."""
+
+    def describe(candidate: Candidate[Test] | None) -> dict[str, Any] | None:
+        if candidate is None:
+            return None
+        branches = [list(branch) for branch in candidate.branches]
+        test, score, unknown = _name(candidate.test), candidate.score, candidate.unknown
+        return {"test": test, "score": score, "branches": branches, "unknown": unknown}
+
+    choice = history.choice
+    offered = [offer.candidate for offer in choice.offers if offer.attribute == claim.attribute]
+    own = next((each for each in offered if each and _child_order(claim, each.test)), None)
+    return [describe(own), describe(choice.tied[0] if choice.tied else None)]

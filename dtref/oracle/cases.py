@@ -1,0 +1,204 @@
+# SPDX-License-Identifier: MIT
+"""The fixed tables that `conform` sends: the documents' own, and named edge cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from .._attribute import NOMINAL, NUMERIC
+from ..files.tables import sample
+from ..table import Table
+
+FEATURES = ("numeric", "nominal", "missing", "weights")
+
+
+@dataclass(frozen=True)
+class Case:
+    """A table, and the reason for sending it."""
+
+    id: str
+    reason: str
+    table: Table
+    extreme: bool = False
+    algorithms: tuple[str, ...] = ("id3", "c45", "cart")
+
+    @property
+    def features(self) -> set[str]:
+        """Name what a program must support to be sent this case."""
+        table = self.table
+        features = {attribute.type for attribute in table.attributes}
+        features |= {"missing" for cells in (*table._cells, table._labels) if None in cells}
+        return features | {"weights" for weight in table.weights if weight != 1}
+
+
+def _table(rows: Sequence[Sequence[Any]], *names: str, **options: Any) -> Table:
+    columns = names or [f"x{position}" for position in range(len(rows[0]) - 1)]
+    return Table.from_rows(rows, [*columns, "class"], **options)
+
+
+def _line(cells: Sequence[Any], labels: Sequence[Any], **options: Any) -> Table:
+    return _table(list(zip(cells, labels)), "x", **options)
+
+
+def fixed_cases() -> Iterator[Case]:
+    for name in ("weather", "tennis", "buys_computer"):
+        yield Case(name, "a table that the documents work through", sample(name))
+    homework = [{**row, "D": row["D"].toordinal()} for row in sample("homework").rows()]
+    yield Case("homework", "the slides' exercise, with days for dates", Table.from_rows(homework))
+    yield from _thresholds()
+    yield from _nominal_values()
+    for kind, values in ((NOMINAL, "uv"), (NUMERIC, (0, 1))):
+        yield from _stopping(kind, *values)
+        yield from _missing_and_weights(kind, *values)
+        yield from _scores(kind, *values)
+        yield from _sizes(kind, *values)
+
+
+def _thresholds() -> Iterator[Case]:
+    for name, reason, values, labels in (
+        ("every-threshold", "the best cut is at no quantile", range(1, 22), "a" * 3 + "b" * 18),
+        ("first-threshold", "the lowest cut counts", range(8), "abbbbbbb"),
+        ("last-threshold", "the highest cut counts", range(8), "aaaaaaab"),
+        ("numeric-reuse", "a number may be cut again further down", (1, 2, 3), "aba"),
+        ("equal-values", "no cut falls inside a run of equal values", (1, 2, 2, 2, 3), "aabbb"),
+        ("numeric-order", "numbers sort as numbers, not as text", (-10, -2, 9, 10, 100), "aaabb"),
+        (
+            "neighbouring-floats",
+            "the midpoint rounds up to the higher value",
+            (0.3, 0.1 + 0.2),
+            "ab",
+        ),
+        ("huge-floats", "the sum of two values overflows", (-1.7e308, 1.6e308, 1.7e308), "aab"),
+        ("tiny-floats", "an epsilon must not merge values", (1e-300, 2e-300, 3e-300), "abb"),
+        ("single-precision", "single precision merges these", (1700000000, 1700000030), "ab"),
+        ("unrounded-threshold", "a threshold keeps every digit", (0.123456781, 0.123456782), "ab"),
+        ("numeric-blanks", "a column with blanks stays numeric", (22, None, 38), "aab"),
+        (
+            "many-thresholds",
+            "binning or sampling misses the cut",
+            range(1100),
+            "a" * 677 + "b" * 423,
+        ),
+        ("deep", "there is no hidden limit on depth", range(60), "ab" * 30),
+    ):
+        yield Case(name, reason, _line(values, labels))
+    for name, reason, values, labels in (
+        ("huge-integers", "doubles merge integers above 2^53", (2**53, 2**53 + 1), "ab"),
+        ("very-deep", "depth is not limited by a call stack", range(1200), "ab" * 600),
+    ):
+        yield Case(name, reason, _line(values, labels), extreme=True)
+    unlabelled = _line([1, 2, 3, 8, 9, 4], [*"aaabb", None])
+    yield Case(
+        "no-class", "a row without a class supplies thresholds", unlabelled, algorithms=("c45",)
+    )
+
+
+def _nominal_values() -> Iterator[Case]:
+    awkward = ["O'Neil", 'R&D <"x">', "a,b", "back\\slash", "größe 大", " a,b"]
+    rows = [[value, awkward[position % 3]] for position, value in enumerate(awkward)] * 2
+    yield Case("awkward-names", "any text is a name, a value or a class", _table(rows, awkward[1]))
+    yield Case(
+        "digits-as-values", "nominal digits have no order", _line([*"123", "01"] * 2, "abab" * 2)
+    )
+    unused = _line("uuvvv", "aabbb", values={"x": "wuv", "class": "cab"})
+    yield Case("unused-value", "a declared value or class may have no rows", unused)
+    rows = [[f"row {i}", "uuuuvvvv"[i], label] for i, label in enumerate("aaabbbbb")]
+    yield Case("id-column", "an ID has the highest gain", _table(rows, "id", "x"))
+    yield Case("best-subset", "the best subset is two against two", _line("uvwz" * 2, "abab" * 2))
+    counts = [
+        (3, 0, 2),
+        (0, 2, 3),
+        (2, 3, 0),
+        (1, 1, 3),
+        (3, 1, 0),
+        (0, 3, 1),
+        (1, 0, 0),
+        (0, 1, 2),
+    ]
+    rows = [
+        [f"v{i}", label]
+        for i, row in enumerate(counts)
+        for label, n in zip("abc", row)
+        for _ in range(n)
+    ]
+    yield Case(
+        "many-values", "with three classes, no one ordering finds the best subset", _table(rows)
+    )
+
+
+def _stopping(kind: str, u: Any, v: Any) -> Iterator[Case]:
+    xor = [[u, one, other, "ab"[one != other]] for one, other in product((u, v), repeat=2)]
+    twins = [[u, u, "a"], [u, u, "a"], [v, v, "b"], [v, v, "b"]]
+    colliding = [[u, u, "a"], [v, u, "a"], [u, v, "b"], [v, v, "b"]]
+    for name, reason, table in (
+        ("one-row", "one row makes a leaf", _line([u], "a")),
+        ("one-class", "pure rows are not divided", _line([u, v, v], "aaa")),
+        ("contradiction", "equal rows of two classes make a leaf", _line([u, u, u], "abb")),
+        ("tied-leaf", "either of two tied classes will do", _line([u, u], "ab")),
+        ("xor", "every gain is zero, and one column is constant", _table(xor)),
+        ("twin-columns", "two identical columns tie", _table(twins)),
+        (
+            "same-siblings",
+            "a split stands though both leaves agree",
+            _line([u] * 3 + [v] * 3, "aaaaab"),
+        ),
+        ("colliding-names", "names stay distinct", _table(colliding, "w (kg)", "w-kg")),
+        ("numeric-classes", "numbers as classes are only names", _line([u, v, v], [0, 1, 1])),
+    ):
+        yield Case(f"{name}-{kind}", reason, table)
+
+
+def _missing_and_weights(kind: str, u: Any, v: Any) -> Iterator[Case]:
+    sparse = list(zip([u, *[None] * 6, v], [u, u, u, u, u, v, v, v], "aaaabbbb"))
+    shared = _line([u] * 5 + [v] * 4 + [None], "aaabbbbbba")
+    weighted = [[u, u, "a"], [v, u, "a"], [v, v, "b"], [v, u, "b"], [u, v, "a"]]
+    for name, reason, table in (
+        ("mostly-missing", "a gain is discounted by the known share", _table(sparse)),
+        ("shared-row", "a row with a missing cell is shared among the branches", shared),
+        (
+            "heavy-row",
+            "a weight counts as that many rows",
+            _table(weighted, weights=[1, 9, 2, 1, 1]),
+        ),
+        ("light-row", "min_leaf is a weight", _line([u, v, v], "abb", weights=[0.5, 1.5, 1.25])),
+    ):
+        yield Case(f"{name}-{kind}", reason, table)
+
+
+def _scores(kind: str, u: Any, v: Any) -> Iterator[Case]:
+    def two_columns(totals: Sequence[int], *firsts: Sequence[int]) -> Table:
+        """Make a table in which each column is `u` on the first few rows of each class."""
+        return _table(
+            [
+                [*(u if row < first[label] else v for first in firsts), "ab"[label]]
+                for label, total in enumerate(totals)
+                for row in range(total)
+            ]
+        )
+
+    for criterion, totals, one, other in _NEAR_TIES:
+        reason = f"two columns differ in {criterion} by under 1e-9, which is no tie"
+        name = f"near-tie-{criterion.replace('_', '-')}"
+        yield Case(f"{name}-{kind}", reason, two_columns(totals, one, other))
+        yield Case(f"{name}-reversed-{kind}", reason, two_columns(totals, other, one))
+    rows = [[u, u, "a"]] * 4100 + [[v, u, "b"]] * 1000 + [[v, u, "a"]] * 999
+    rows.insert(3777, [u, v, "b"])
+    yield Case(f"many-rows-{kind}", "single rows decide a split and a label", _table(rows))
+
+
+def _sizes(kind: str, u: Any, v: Any) -> Iterator[Case]:
+    wide = [[*[u] * 69, value, label] for value, label in zip([u, u, v, v], "aabb")]
+    yield Case(f"many-columns-{kind}", "only the last column matters", _table(wide))
+    rows = [[u if row < 25 else v, f"c{min(row, 39):02}"] for row in [0, *range(42)]]
+    yield Case(f"many-classes-{kind}", "there are forty classes", _table(rows))
+
+
+# (criterion, rows of each class, and for two columns the rows of each class on the first side)
+_NEAR_TIES = (
+    ("gain", (90, 113), (1, 1), (24, 29)),
+    ("gini", (63, 97), (28, 43), (15, 23)),
+    ("gain_ratio", (18, 52), (4, 13), (8, 25)),
+)

@@ -1,0 +1,167 @@
+# SPDX-License-Identifier: MIT
+"""A submitted tree, read from JSON and bound to a problem's attributes. Nothing is judged yet."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .. import _limits
+from .._attribute import NOMINAL, Attribute, Label, spelling
+from .._columns import refuse_repeats
+from .._text import excerpt, show_name, show_names
+from ..errors import Error, ModelError
+from ..files import strict_json
+from ..files.model import threshold_of
+from .problem import Problem
+
+
+@dataclass(eq=False, repr=False)
+class Claim:
+    """One node. A leaf has no attribute; a test has a threshold, values or a subset."""
+
+    label: Label | None = None
+    attribute: Attribute | None = None
+    threshold: float | None = None
+    values: dict[str, int] | None = None  # the branch of each value
+    subset: frozenset[str] | None = None
+    children: list[Claim] = field(default_factory=list)
+    weights: Sequence[float] | None = None
+    printed: tuple[float, float] | None = None  # a leaf's weight and errors, from J48's text
+    blur: float = 0.0  # how far the threshold may have been moved by rounding it for print
+
+    def branch(self, cell: Any) -> int | None:
+        """Return the branch that a known cell takes, or None if there is none for it."""
+        if self.values is not None:
+            return self.values.get(cell)
+        return int(cell > self.threshold if self.subset is None else cell not in self.subset)
+
+    def condition(self, branch: int) -> str:
+        assert self.attribute
+        name = show_name(self.attribute.name)
+        if self.threshold is not None:
+            return f"{name} {('<=', '>')[branch]} {self.attribute._show(self.threshold)}"
+        if self.values is not None:
+            return f"{name} = {show_name(list(self.values)[branch])}"
+        return f"{name} {('in', 'not in')[branch]} {{{show_names(sorted(self.subset or ()))}}}"
+
+    def test(self) -> str:
+        assert self.attribute
+        return show_name(self.attribute.name) if self.values is not None else self.condition(0)
+
+
+def from_json(document: Any, problem: Problem) -> Claim:
+    """Read a nested node, {"tree": NODE}, or a flat {"nodes": [...]} such as a dtref model."""
+    if not isinstance(document, dict):
+        raise ModelError(f"a tree is a JSON object, not {excerpt(document)}")
+    is_node = "class" in document or "attribute" in document
+    flat = (
+        strict_json.field(document, "nodes", list) if "nodes" in document and not is_node else None
+    )
+    if flat == [] or len(flat or ()) > _limits.NODES:
+        raise ModelError(f"'nodes' must hold from 1 to {_limits.NODES:,} nodes")
+    top = flat[0] if flat else document if is_node else document.get("tree", document)
+    reader = _Reader(problem, document.get("classes"))
+    root, seen = Claim(), {0}
+    waiting = [(root, top, 0)]
+    while waiting:
+        claim, record, depth = waiting.pop()
+        if depth > _limits.TREE_NESTING and not flat:
+            raise ModelError(
+                f"the tree nests deeper than the limit of {_limits.TREE_NESTING} levels; "
+                'give it flat, as {"nodes": [...]}'
+            )
+        try:
+            for child in reader.fill(claim, record):
+                if flat and (type(child) is not int or not 0 < child < len(flat) or child in seen):
+                    raise ModelError(f"child {excerpt(child)} is a bad index, shared, or a cycle")
+                seen.add(child if flat else len(seen))
+                if len(seen) > _limits.NODES:
+                    raise ModelError(f"the tree is over the limit of {_limits.NODES:,} nodes")
+                claim.children.append(Claim())
+                waiting.append((claim.children[-1], flat[child] if flat else child, depth + 1))
+        except Error as error:
+            raise ModelError(f"a node at depth {depth}: {error}") from None
+    return root
+
+
+class _Reader:
+    def __init__(self, problem: Problem, classes: Any) -> None:
+        self._attributes = {attribute.name: attribute for attribute in problem.attributes}
+        self._labels = {spelling(label): label for label in problem.classes}
+        self._classes = problem.classes
+        self._their_classes = problem.classes
+        if isinstance(classes, list):
+            self._their_classes = tuple(map(self._label, classes))
+            refuse_repeats(self._their_classes, "class")
+
+    def _label(self, given: Any) -> Label:
+        """Return the problem's class that is spelt like this, or else the stranger itself."""
+        text = _text(given, "a class")
+        return given if given in self._classes else self._labels.get(text, text)
+
+    def fill(self, claim: Claim, record: Any) -> list[Any]:
+        """Copy a node's own fields to its claim, and return its children."""
+        if not isinstance(record, Mapping):
+            raise ModelError(f"a node is a JSON object, not {excerpt(record)}")
+        if record.get("weights") is not None:
+            given = strict_json.class_weights(record, len(self._their_classes))
+            theirs = dict(zip(self._their_classes, given))
+            claim.weights = [theirs.pop(label, 0.0) for label in self._classes]
+            if any(theirs.values()):
+                raise ModelError(f"it has weight in {show_names(theirs)}, not a class of the table")
+        if record.get("attribute") is None and not record.get("children"):
+            if "class" not in record:
+                raise ModelError("it has neither 'class' nor 'attribute'")
+            claim.label = self._label(record["class"])
+            return []
+        name = strict_json.field(record, "attribute", str)
+        if name not in self._attributes:
+            raise ModelError(
+                f"no attribute {excerpt(name)}; there are {show_names(self._attributes)}"
+            )
+        claim.attribute = self._attributes[name]
+        branches, children = (
+            self._fill_test(claim, record),
+            strict_json.field(record, "children", list),
+        )
+        if len(children) != branches:
+            raise ModelError(f"its test on {excerpt(name)} needs {branches} children")
+        return children
+
+    def _fill_test(self, claim: Claim, record: Mapping[str, Any]) -> int:
+        assert claim.attribute
+        keys = [
+            key
+            for key in ("threshold", "values", "subset", "equals")
+            if record.get(key) is not None
+        ]
+        if len(keys) != 1 or (keys == ["threshold"]) == (claim.attribute.type == NOMINAL):
+            needs = (
+                "one of 'values', 'subset' and 'equals'"
+                if claim.attribute.values
+                else "a 'threshold'"
+            )
+            raise ModelError(
+                f"{excerpt(claim.attribute.name)} is {claim.attribute.type}, so needs {needs} alone"
+            )
+        if keys == ["threshold"]:
+            claim.threshold = threshold_of(record, claim.attribute)
+            return 2
+        given = (
+            [record["equals"]] if keys == ["equals"] else strict_json.field(record, keys[0], list)
+        )
+        values = [_text(value, "a value") for value in given]
+        refuse_repeats(values, "value")
+        if keys == ["values"]:
+            claim.values = {value: branch for branch, value in enumerate(values)}
+            return len(values)
+        claim.subset = frozenset(values)
+        return 2
+
+
+def _text(value: Any, noun: str) -> str:
+    if not (isinstance(value, (str, bool)) or strict_json.is_number(value)):
+        raise ModelError(f"{noun} must be text or a number, not {excerpt(value)}")
+    return spelling(value)

@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: MIT
+"""A table and a learner's options, in the plain form that the protocol sends."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .._attribute import NOMINAL, Attribute, Label
+from .._text import exact_number
+from ..errors import DataError
+from ..files.model import attribute_from_json, attribute_to_json
+from ..files.strict_json import field, list_of
+from ..learners import catalogue
+from ..learners.base import Learner
+from ..table import Table
+
+Row = tuple[Any, ...]  # a cell for each attribute, and then the class
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What a tree is to be grown from."""
+
+    attributes: tuple[Attribute, ...]
+    classes: tuple[Label, ...]
+    rows: tuple[Row, ...]
+    weights: tuple[float, ...]
+    learner: Learner
+
+    @classmethod
+    def of(cls, table: Table, learner: Learner) -> Problem:
+        labels = [None if label is None else table.classes[label] for label in table._labels]
+        rows = tuple(zip(*table._cells, labels))
+        return cls(table.attributes, table.classes, rows, table.weights, learner)
+
+    @classmethod
+    def from_request(cls, request: Any, learner: Learner) -> Problem:
+        """Read a request. Its own learner, if it names one, comes before the given one."""
+        if not isinstance(request, Mapping):
+            raise DataError("a request is a JSON object with attributes, classes and rows")
+        if "learner" in request:
+            learner = catalogue.from_json(field(request, "learner", dict))
+        attributes = tuple(map(attribute_from_json, list_of(request, "attributes", dict)))
+        rows = tuple(map(tuple, list_of(request, "rows", list)))
+        weights = field(request, "weights", list) if "weights" in request else [1] * len(rows)
+        given = cls(
+            attributes, tuple(field(request, "classes", list)), rows, tuple(weights), learner
+        )
+        return cls.of(given.table(), learner)
+
+    def request(self) -> dict[str, Any]:
+        request = {
+            "op": "fit",
+            "attributes": [attribute_to_json(attribute) for attribute in self.attributes],
+            "classes": list(self.classes),
+            "rows": [[*map(exact_number, row[:-1]), row[-1]] for row in self.rows],
+            "learner": catalogue.to_json(self.learner),
+        }
+        weighted = any(weight != 1 for weight in self.weights)
+        return {**request, "weights": [*map(exact_number, self.weights)]} if weighted else request
+
+    def table(self) -> Table:
+        names = [attribute.name for attribute in self.attributes]
+        target = "class"
+        while target in names:
+            target += "_"
+        values: dict[str, Sequence[Label]] = {target: self.classes}
+        values.update({each.name: each.values for each in self.attributes if each.type == NOMINAL})
+        return Table.from_rows(self.rows, [*names, target], weights=self.weights, values=values)
+
+    def keeping(self, rows: Sequence[int]) -> Problem:
+        kept = tuple(self.rows[row] for row in rows)
+        return replace(self, rows=kept, weights=tuple(self.weights[row] for row in rows))
+
+    def is_learnable(self) -> bool:
+        """Tell whether any row is left to learn from."""
+        drops = self.learner.missing == "drop"
+        return any(
+            weight > 0 and row[-1] is not None and not (drops and None in row)
+            for row, weight in zip(self.rows, self.weights)
+        )

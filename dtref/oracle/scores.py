@@ -1,0 +1,108 @@
+# SPDX-License-Identifier: MIT
+"""The checker's own arithmetic, written straight from the definitions.
+
+It shares nothing with the learners. A whole weight is an int here and a fractional one a float,
+so a sum's type tells whether it is exact.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Context, Decimal, localcontext
+from fractions import Fraction
+from functools import cached_property
+from math import log2, prod
+from typing import Any
+
+TOLERANCE = 1e-9  # for fractional weights, as the learners have it
+NOISE = 1e-11  # added to it, for the rounding of another order of sums
+_LARGEST_POWERS = 20_000  # rows; above this, gains are compared to `_DIGITS` digits
+_DIGITS = 120
+
+
+@dataclass(eq=False)
+class Division:
+    """The class weights that a test sends down each branch, and the weight it cannot place."""
+
+    branches: Sequence[Sequence[float]]
+    unknown: float
+    description: Any = None  # (low, high) for a cut; a tuple of values for a subset
+    _scores: dict[str, float] = field(default_factory=dict)
+
+    @cached_property
+    def sizes(self) -> list[float]:
+        return [sum(branch) for branch in self.branches]
+
+    @cached_property
+    def totals(self) -> list[float]:
+        return [sum(column) for column in zip(*self.branches)]
+
+    @property
+    def is_whole(self) -> bool:
+        return isinstance(sum(self.sizes) + self.unknown, int)
+
+    def score(self, criterion: str) -> float:
+        if criterion not in self._scores:
+            self._scores[criterion] = _score(self, criterion, float, log2)
+        return self._scores[criterion]
+
+    def gains_nothing(self, criterion: str) -> bool:
+        """Tell whether every branch has the same mix of classes."""
+        if not self.is_whole:
+            return self.score(criterion) <= TOLERANCE + NOISE
+        known = sum(self.sizes)
+        return all(
+            count * known == size * total
+            for branch, size in zip(self.branches, self.sizes)
+            for count, total in zip(branch, self.totals)
+        )
+
+
+def _score(division: Division, criterion: str, number: Any, logarithm: Any) -> Any:
+    """Apply the definitions in floats, fractions or decimals."""
+
+    def impurity(counts: Sequence[float], gini: bool = criterion == "gini") -> Any:
+        total = number(sum(counts))
+        shares = [number(count) / total for count in counts if count]
+        if gini:
+            return 1 - sum(share * share for share in shares)
+        return -sum(share * logarithm(share) for share in shares if share)
+
+    known = sum(division.sizes)
+    if not known:
+        return 0
+    pairs = zip(division.sizes, division.branches)
+    after = sum(number(size) / number(known) * impurity(branch) for size, branch in pairs if size)
+    gain = (impurity(division.totals) - after) * number(known) / number(known + division.unknown)
+    if criterion != "gain_ratio":
+        return gain
+    split_info = impurity([*division.sizes, division.unknown], gini=False)
+    return gain / split_info if split_info else 0
+
+
+def beats(first: Division, second: Division, criterion: str) -> bool:
+    """Tell whether the first of two divisions of one node is the better, and not just tied."""
+    lead = first.score(criterion) - second.score(criterion)
+    if not (first.is_whole and second.is_whole):
+        return lead > TOLERANCE + NOISE
+    weight = sum(first.sizes) + first.unknown
+    if abs(lead) > TOLERANCE + 1e-13 * weight:
+        return lead > 0
+    if first is second or first.gains_nothing(criterion):
+        return False
+    if criterion == "gini":
+        return bool(_score(first, "gini", Fraction, None) > _score(second, "gini", Fraction, None))
+    if criterion == "gain" and weight <= _LARGEST_POWERS:
+        (top, bottom), (other_top, other_bottom) = _power(first), _power(second)
+        return top * other_bottom > other_top * bottom
+    with localcontext(Context(prec=_DIGITS)):
+        one, other = (_score(each, criterion, Decimal, Decimal.ln) for each in (first, second))
+        return bool(one - other > Decimal(10) ** (40 - _DIGITS))
+
+
+def _power(division: Division) -> tuple[int, int]:
+    """Return 2 ** (weight * gain) as a fraction: the logarithms undone."""
+    cells = [count for branch in division.branches for count in branch]
+    top, bottom = [sum(division.sizes), *cells], [*division.sizes, *division.totals]
+    return prod(int(n) ** int(n) for n in top), prod(int(n) ** int(n) for n in bottom)

@@ -1,0 +1,85 @@
+# SPDX-License-Identifier: MIT
+"""What the checker says of a tree."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from .._attribute import Label
+from .._text import counted, show_name, show_weight
+
+_FINDINGS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A node that is wrong, or that could not be checked."""
+
+    kind: str  # such as "not-best" or "wrong-label"; docs/oracle.md lists them
+    reason: str
+    path: tuple[str, ...] = ()  # the conditions from the root
+    counts: dict[Label, float] = field(default_factory=dict)  # of the rows that reach the node
+    taken: dict[str, Any] | None = None  # {"test", "score", "branches", "unknown"}
+    best: dict[str, Any] | None = None
+
+    def __str__(self) -> str:
+        """Give what it takes to confirm the finding by hand."""
+        lines = [f"at {' AND '.join(self.path) or 'the root'}: {self.reason}"]
+        if self.counts:
+            counts = (f"{show_name(name)} {show_weight(n)}" for name, n in self.counts.items())
+            lines.append(f"  rows here: {', '.join(counts)}")
+        scores = [test["score"] for test in (self.taken, self.best) if test]
+        digits = 15 if len(scores) == 2 and 0 < abs(scores[0] - scores[1]) < 1e-5 else 6
+        for role, test in (("taken", self.taken), ("best ", self.best)):
+            if test:
+                unknown = f", unknown {show_weight(test['unknown'])}" if test["unknown"] else ""
+                lines.append(
+                    f"  {role}: {test['test']}, score {test['score']:.{digits}f}, "
+                    f"branches {_nested(test['branches'])}{unknown}"
+                )
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The result of `check`. It is true only if the whole tree was checked and passed."""
+
+    nodes: int  # how many were examined
+    failures: tuple[Finding, ...] = ()
+    unchecked: tuple[Finding, ...] = ()
+    valid_if: tuple[str, ...] = ()  # the other dialects under which the tree would pass
+
+    @property
+    def status(self) -> str:
+        """One of "passed", "failed" and "unchecked"."""
+        return "failed" if self.failures else "unchecked" if self.unchecked else "passed"
+
+    def __bool__(self) -> bool:
+        """Tell whether the tree passed."""
+        return self.status == "passed"
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the verdict as plain lists and dicts."""
+        return {"status": self.status, **asdict(self)}
+
+    def __str__(self) -> str:
+        """State the verdict, and then the first findings."""
+        if self:
+            return f"passed: {counted(self.nodes, 'node')} checked"
+        findings = self.failures or self.unchecked
+        lines = [
+            f"failed: {counted(len(findings), 'fault')}"
+            if self.failures
+            else f"unchecked: no fault in {counted(self.nodes, 'node')}, but not all can be decided",
+            *map(str, findings[:_FINDINGS_SHOWN]),
+        ]
+        if len(findings) > _FINDINGS_SHOWN:
+            lines.append(f"and {len(findings) - _FINDINGS_SHOWN} more, which --json lists")
+        return "\n".join([*lines, *(f"valid if {dialect}" for dialect in self.valid_if)])
+
+
+def _nested(branches: Sequence[Sequence[float]]) -> str:
+    shown = [f"[{', '.join(map(show_weight, branch))}]" for branch in branches[:12]]
+    return " ".join(shown) + (" ..." if len(branches) > 12 else "")

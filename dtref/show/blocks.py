@@ -1,0 +1,102 @@
+# SPDX-License-Identifier: MIT
+"""The few kinds of block that a worked solution is made of, and its plain-text forms."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Union
+
+from .._grid import align
+
+_WIDTH = 100
+
+
+@dataclass
+class Heading:
+    level: int
+    text: str
+    anchor: str = ""
+
+
+@dataclass
+class Words:
+    text: str
+
+
+@dataclass
+class Lines:
+    """Formulas or a printed tree, whose spacing matters."""
+
+    lines: Sequence[str]
+
+
+@dataclass
+class Grid:
+    """A table whose first row is its header."""
+
+    rows: Sequence[Sequence[str]]
+    left: Sequence[int] = (0,)
+
+
+@dataclass
+class Plot:
+    """An attribute's scan of thresholds. Only HTML draws it."""
+
+    attribute: str
+    measure: str
+    scan: dict[str, Any]
+
+
+Block = Union[Heading, Words, Lines, Grid, Plot]
+
+
+def figure(number: float) -> str:
+    """Write three decimals, as the documents do; a whole number bare; a tiny one to one digit."""
+    if abs(number - round(number)) < 1e-12:
+        return str(round(number))
+    return f"{number:.3f}" if abs(number) >= 0.0005 else f"{number:.1g}"
+
+
+def to_text(blocks: Iterable[Block]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in map(_text, blocks) if lines) + "\n"
+
+
+def _text(block: Block) -> list[str]:
+    if isinstance(block, Heading):
+        rule = {1: "#", 2: "="}.get(block.level, "-")
+        return [block.text, rule * min(len(block.text), _WIDTH)]
+    if isinstance(block, Words):
+        return textwrap.wrap(block.text, _WIDTH, break_on_hyphens=False, break_long_words=False)
+    if isinstance(block, Plot):
+        return []
+    lines = block.lines if isinstance(block, Lines) else align(block.rows, block.left)
+    return [f"  {line}" for line in lines]
+
+
+def to_markdown(blocks: Iterable[Block]) -> str:
+    parts = ("\n".join(_markdown(block)) for block in blocks)
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _markdown(block: Block) -> Iterator[str]:
+    if isinstance(block, Heading):
+        yield f"{'#' * block.level} {_escaped(block.text)}"
+    elif isinstance(block, Words):
+        yield _escaped(block.text)
+    elif isinstance(block, Lines):
+        ticks = max((len(run) for line in block.lines for run in re.findall("`+", line)), default=0)
+        fence = "`" * max(3, ticks + 1)
+        yield from (f"{fence}text", *block.lines, fence)
+    elif isinstance(block, Grid):
+        rows = [[*map(_escaped, row)] for row in block.rows]
+        rows.insert(1, [":--" if i in block.left else "--:" for i in range(len(rows[0]))])
+        yield from (f"| {' | '.join(row)} |" for row in rows)
+
+
+def _escaped(text: str) -> str:
+    """Keep text from becoming markup, HTML, a link, mathematics or a list."""
+    text = re.sub(r"[\\`*_\[\]|#~$@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )", r"\\\g<0>", text)
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: MIT
+"""A tree as a picture, in any of three languages."""
+
+from __future__ import annotations
+
+from .._options import one_of, whole
+from ..tree import Tree
+from .graphs import to_dot, to_mermaid
+from .svg import to_svg
+
+_WRITERS = {"svg": to_svg, "dot": to_dot, "mermaid": to_mermaid}
+
+
+def draw(tree: Tree, format: str = "svg", *, depth: int | None = None) -> str:
+    """Return a tree as "svg", "dot" or "mermaid", folded below `depth`.
+
+    By default SVG folds what would not fit on a few pages, and the other two fold nothing.
+    """
+    one_of("format", format, list(_WRITERS))
+    return _WRITERS[format](tree, None if depth is None else whole("depth", depth))

@@ -1,0 +1,130 @@
+# SPDX-License-Identifier: MIT
+"""The worked solution of any table, by any learner."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+
+from .._importance import feature_importance
+from .._options import one_of, whole
+from .._record import Link
+from .._text import excerpt, show_name
+from ..errors import OptionError
+from ..files.model import to_json
+from ..induce import fit_recorded
+from ..learners import catalogue
+from ..learners.base import Learner
+from ..rules import to_rules
+from ..table import Table
+from ..tree import Tree
+from . import narrate, webpage
+from .blocks import Block, to_markdown, to_text
+from .notebook import Notebook, Page, parse_path
+from .svg import to_svg
+from .working import Record, node_record, pruning_record
+
+_DEFAULT_DEPTH = 2
+_LINKS_SHOWN = 30  # CART's weakest, besides those at opened nodes
+_LINES_SHOWN = 150  # of the tree, and of its rules
+
+
+class Explanation:
+    """What `explain` returns. `print` shows it, and so does a notebook."""
+
+    def __init__(self, tree: Tree, record: Record, links: dict[int, str], depth: int) -> None:
+        self.tree = tree
+        self._record, self._links, self._depth = record, links, depth
+
+    def render(self, format: str = "text") -> str:
+        """Return the solution as "text", "markdown", "html" or "json"."""
+        one_of("format", format, ("text", "markdown", "html", "json"))
+        if format == "json":
+            return json.dumps({**self._record, "tree": to_json(self.tree)}) + "\n"
+        if format == "html":
+            return webpage.page(
+                f"Decision tree for {show_name(self.tree.target)}", self._repr_html_()
+            )
+        blocks = [*narrate.introduction(self._record), *self._body()]
+        return to_text(blocks) if format == "text" else to_markdown(blocks)
+
+    def __str__(self) -> str:
+        """Return the solution as text."""
+        return self.render().rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        drawing = to_svg(self.tree, self._depth, self._links)
+        return webpage.fragment(narrate.introduction(self._record), drawing, list(self._body()))
+
+    def _body(self) -> Iterator[Block]:
+        yield from narrate.working(self._record)
+        yield from narrate.listing(
+            "The tree", str(self.tree).split("\n"), _LINES_SHOWN, "dtref fit"
+        )
+        rules = str(to_rules(self.tree)).split("\n")
+        yield from narrate.listing("Rules", rules, _LINES_SHOWN, "dtref rules")
+        yield from narrate.importance(self._record)
+
+
+def explain(
+    table: Table,
+    learner: Learner | None = None,
+    *,
+    node: str | None = None,
+    depth: int | None = None,
+    cuts: int = 15,
+    attributes: int = 8,
+) -> Explanation:
+    """Fit a tree, and keep the arithmetic of its nodes down to `depth` (by default 2).
+
+    `node` starts from one node instead, such as "2.1": the root's second branch, then its first.
+    At each node the best `attributes` are worked in full, and the best `cuts` of each listed.
+
+    >>> import dtref
+    >>> text = explain(dtref.sample("weather"), dtref.ID3()).render()
+    >>> "info = 4/14 × 0 + 5/14 × 0.971 + 5/14 × 0.971 = 0.694" in text
+    True
+    """
+    cuts, attributes = whole("cuts", cuts, 1), whole("attributes", attributes, 1)
+    depth = (_DEFAULT_DEPTH if node is None else 0) if depth is None else whole("depth", depth)
+    notebook = Notebook(parse_path("root" if node is None else node), depth)
+    tree = fit_recorded(table, learner, Page(notebook))
+    if not notebook.grown:
+        raise OptionError(f"the grown tree has no node {excerpt(node)}; try a shorter path")
+    record = {
+        "target": tree.target,
+        "classes": list(tree.classes),
+        "rows": len(table),
+        "learner": catalogue.to_json(tree.learner),
+        "limits": {"node": node or "root", "depth": depth, "cuts": cuts, "attributes": attributes},
+        "grown": notebook.nodes,
+        "nodes": [node_record(*entry, tree.learner, cuts) for entry in notebook.grown],
+        "pruning_steps": len(notebook.pruning),
+        "pruning": [
+            pruning_record(page, step, tree.learner)
+            for number, (page, step) in enumerate(notebook.pruning)
+            if page.watching or (isinstance(step, Link) and number < _LINKS_SHOWN)
+        ],
+        "importance": feature_importance(tree),
+    }
+    reach = len(notebook.start) + depth
+    return Explanation(tree, record, _links(tree, notebook, reach), max(reach, 1))
+
+
+def _links(tree: Tree, notebook: Notebook, reach: int) -> dict[int, str]:
+    """Find where each node of the result is worked. Pruning may have raised it from elsewhere."""
+    opened = {page.path for page, _, _ in notebook.grown}
+    raises = any(getattr(step, "decision", "") == "raise" for _, step in notebook.pruning)
+    pages, links = {0: Page(notebook)}, {}
+    for position, node in enumerate(tree.nodes):
+        page = pages.get(position)
+        if page is None:
+            continue
+        grown_at = notebook.origins[id(node._test)] if raises and node._test else page
+        if grown_at.path in opened:
+            links[position] = f"#node-{grown_at.path}"
+        elif raises and not notebook.start:
+            links[position] = "#pruning"
+        if node._test and (raises or page.level < reach):
+            pages.update({c: grown_at.below(node._test, i) for i, c in enumerate(node.children)})
+    return links

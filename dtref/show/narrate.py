@@ -1,0 +1,138 @@
+# SPDX-License-Identifier: MIT
+"""A whole worked solution: the table, each opened node, the pruning and the result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from .._text import counted, show_name, show_names, show_weight
+from ..prune.pessimistic import PRUNING_SLACK, deviate
+from .blocks import Block, Grid, Heading, Lines, Words, figure
+from .narrate_node import NodeStory, place, terms
+from .working import Record
+
+_NAMES = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
+_DECISIONS = {
+    "leaf": "It becomes a leaf.",
+    "raise": "Its largest branch is raised into its place, and pruned again.",
+    "keep": "It stays.",
+}
+
+
+def introduction(record: Record) -> Iterator[Block]:
+    learner, limits = dict(record["learner"]), record["limits"]
+    yield Heading(1, f"How {_NAMES[learner.pop('algorithm')]} learns {show_name(record['target'])}")
+    yield Words(
+        f"The table has {counted(record['rows'], 'row')}. Counts are listed in the order of the "
+        f"classes: {show_names(record['classes'], 20)}. "
+        f"Options: {', '.join(f'{name} {value}' for name, value in learner.items())}."
+    )
+    opened = len(record["nodes"])
+    if opened < record["grown"]:
+        start = "the root" if limits["node"] == "root" else f"node {limits['node']}"
+        yield Words(
+            f"Of the {record['grown']:,} nodes grown, this opens {opened:,}: "
+            f"{start} and {counted(limits['depth'], 'level')} below it. Give --depth for more, "
+            "or --node with a path such as 2.1 (the second branch, then its first)."
+        )
+    yield Words(
+        "Every figure is computed in full and then rounded, so the rounded parts of a sum may "
+        "miss its result in the last digit. --cuts and --attributes lengthen the capped lists."
+    )
+
+
+def working(record: Record) -> Iterator[Block]:
+    for node in record["nodes"]:
+        yield from NodeStory(record, node).blocks()
+    if record["learner"]["algorithm"] == "id3":
+        return
+    yield Heading(2, "Pruning", "pruning")
+    steps = record["pruning"]
+    if record["learner"]["algorithm"] == "cart":
+        yield from _links(steps, record["learner"]["alpha"])
+    else:
+        yield from _estimates(steps, record["learner"])
+    if len(steps) < record["pruning_steps"]:
+        hidden = counted(record["pruning_steps"] - len(steps), "more step")
+        yield Words(f"Not shown: {hidden}, at nodes that are not opened here.")
+    elif not steps:
+        yield Words("There is nothing to decide.")
+
+
+def _estimates(steps: Sequence[Record], learner: Record) -> Iterator[Block]:
+    for step in steps:
+        if step["step"] == "collapse":
+            yield Words(
+                f"Collapse at {place(step)}: its leaves get {show_weight(step['tree_errors'])} "
+                f"wrong, and one leaf would get {show_weight(step['leaf_errors'])}. It becomes a leaf."
+            )
+    if not learner["prune"]:
+        yield Words("Pruning by estimated errors is turned off.")
+        return
+    yield Words(
+        "From the leaves up, each test is weighed by its estimated errors. A leaf with N rows and E "
+        "errors is expected to make N × U(E, N), where U is the upper limit of its error rate at a "
+        f"confidence of {learner['confidence']}. The simpler form wins unless it is worse by over "
+        f"{PRUNING_SLACK}. U is the following, but exact for E = 0 and interpolated up to E = 1."
+    )
+    yield Lines(
+        [
+            "U = (f + z^2/2N + z × sqrt(f/N - f^2/N + z^2/4N^2)) / (1 + z^2/N)",
+            f"f = (E + 0.5)/N, z = {deviate(learner['confidence']):.4f}",
+            "U(0, N) = 1 - confidence^(1/N)",
+        ]
+        if learner["confidence"] <= 0.5
+        else ["U = E/N, because the confidence is above 0.5"]
+    )
+    for step in steps:
+        if step["step"] == "pruning":
+            yield from _estimate(step)
+
+
+def _estimate(step: Record) -> Iterator[Block]:
+    weight, errors = show_weight(step["weight"]), show_weight(step["errors"])
+    lines = [
+        f"as a leaf = {weight} × U({errors}, {weight}) = {weight} × {figure(step['upper_rate'])} "
+        f"= {figure(step['as_leaf'])}",
+        f"as it is = {terms([*map(figure, step['branches'])])} = {figure(step['as_tree'])}",
+    ]
+    if step["as_branch"] is not None:
+        lines.append(
+            f"all rows down its largest branch ({step['largest']}) = {figure(step['as_branch'])}"
+        )
+    yield Heading(3, f"{step['test']}, at {place(step)}")
+    yield Lines(lines)
+    yield Words(_DECISIONS[step["decision"]])
+
+
+def _links(steps: Sequence[Record], alpha: float) -> Iterator[Block]:
+    yield Words(
+        "A node's cost is its impurity times its share of the rows. A subtree's link is the cost "
+        "that it saves for each leaf that it adds. The weakest link is cut first, while it is at "
+        f"most alpha, which is {alpha}{'' if alpha else ' and so cuts nothing'}."
+    )
+    rows = [["node", "(cost as a leaf - cost of its leaves) / (leaves - 1)", "link", ""]]
+    for step in steps:
+        formula = f"({step['leaf_cost']:.5f} - {step['tree_cost']:.5f}) / ({step['leaves']} - 1)"
+        rows.append(
+            [step["path"], formula, f"{step['alpha']:.6g}", "cut" if step["pruned"] else "kept"]
+        )
+    if steps:
+        yield Grid(rows, left=(0, 1, 3))
+
+
+def listing(title: str, lines: Sequence[str], most: int, command: str) -> Iterator[Block]:
+    yield Heading(2, title, title.lower().replace(" ", "-"))
+    yield Lines(lines[:most])
+    if len(lines) > most:
+        yield Words(f"These are the first {most} of {len(lines):,} lines; '{command}' prints all.")
+
+
+def importance(record: Record) -> Iterator[Block]:
+    ranked = sorted(record["importance"].items(), key=lambda pair: -pair[1])
+    yield Heading(2, "Feature importance", "importance")
+    yield Words("Each attribute's share of the fall in impurity, from the root to the leaves.")
+    rows = [[show_name(name), f"{share:.3f}"] for name, share in ranked if share]
+    yield Grid([["attribute", "share"], *rows])
+    if len(rows) < len(ranked):
+        yield Words(f"No share: {show_names((name for name, share in ranked if not share), 30)}.")

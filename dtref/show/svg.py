@@ -1,0 +1,195 @@
+# SPDX-License-Identifier: MIT
+"""A tidy drawing of a tree, as SVG.
+
+Each subtree has a strip of the page to itself, so nothing can overlap. The font is monospaced,
+so the width of a label is known without measuring it. A tree that would be too wide with its
+root at the top is drawn with its root at the left.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from itertools import accumulate
+from math import fsum
+
+from .._grid import width
+from .._text import counted, show_name, show_weight
+from ..tree import Tree
+from .outline import OTHER_COLOUR, Box, colours, fitting_depth, outline, wrap
+
+MOST_BRANCHES = 30
+FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
+_LETTER, _SMALL_LETTER, _LINE = 8.2, 6.9, 16  # of the 13 and 11 pixel fonts, with room to spare
+_PAD, _GAP, _BAR, _STEM = 8, 12, 8, 16
+_COLUMNS, _MOST_LINES, _WIDEST = 30, 3, 1000
+_INK, _FAINT = "#1a1a1a", "#5c5c5c"
+
+
+@dataclass
+class _Shape:
+    """A box's words, its size, and where its top left corner is."""
+
+    title: list[str]
+    answer: list[str]
+    width: float
+    height: float
+    level: int = 0
+    x: float = 0
+    y: float = 0
+    fork: float = 0  # where its edges part: the same for a whole level, clear of all its boxes
+
+    @classmethod
+    def of(cls, box: Box) -> _Shape:
+        title = wrap(box.title, _COLUMNS, _MOST_LINES)
+        wide = max(max(map(width, title)) * _LETTER, len(box.detail) * _SMALL_LETTER, 56)
+        tall = (len(title) + 1) * _LINE + _BAR + 14
+        return cls(title, wrap(box.answer, _COLUMNS, _MOST_LINES), wide + 2 * _PAD, tall)
+
+    @property
+    def answer_width(self) -> float:
+        return max(map(width, self.answer)) * _LETTER
+
+    @property
+    def answer_height(self) -> float:
+        return len(self.answer) * _LINE
+
+
+def to_svg(tree: Tree, depth: int | None = None, links: Mapping[int, str] | None = None) -> str:
+    """Return the drawing. `links` makes some nodes, by position, lead to a place in the page."""
+    depth = fitting_depth(tree, MOST_BRANCHES) if depth is None else depth
+    boxes, palette = outline(tree, depth, MOST_BRANCHES), colours(tree)
+    shapes = {box: _Shape.of(box) for box in boxes}
+    downward = _arrange(boxes, shapes, downward=True)[0] <= _WIDEST
+    wide, tall = _arrange(boxes, shapes, downward)
+    legend, wide, tall = _legend(tree, palette, wide, tall)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{wide:.0f}" height="{tall:.0f}" '
+        f'viewBox="0 0 {wide:.0f} {tall:.0f}" font-family="{FONT}" font-size="13" fill="{_INK}">',
+        f"<title>Decision tree for {escape(show_name(tree.target))}</title>",
+        '<rect width="100%" height="100%" fill="#fff"/>',
+    ]
+    for box in boxes:
+        for child in box.children:
+            parts += _edge(shapes[box], shapes[child], downward)
+        group = "".join(_box(tree, box, shapes[box], palette))
+        link = (links or {}).get(-1 if box.node is None else box.node)
+        parts.append(f'<a href="{escape(link)}">{group}</a>' if link else group)
+    return "\n".join([*parts, *legend, "</svg>", ""])
+
+
+def _arrange(
+    boxes: Sequence[Box], shapes: dict[Box, _Shape], downward: bool
+) -> tuple[float, float]:
+    """Place every shape, and return the width and height of the whole."""
+
+    def across(shape: _Shape) -> float:
+        if downward:
+            return max(shape.width, shape.answer_width) + _GAP
+        return max(shape.height, 2 * shape.answer_height + 6) + _GAP
+
+    strips: dict[Box, float] = {}
+    for box in reversed(boxes):
+        strips[box] = max(across(shapes[box]), sum(strips[child] for child in box.children))
+    starts, levels = {boxes[0]: _GAP / 2}, [[shapes[boxes[0]]]]
+    for box in boxes:
+        sizes = [strips[child] for child in box.children]
+        first = starts[box] + (strips[box] - sum(sizes)) / 2
+        for child, start in zip(box.children, accumulate(sizes, initial=first)):
+            starts[child], shapes[child].level = start, shapes[box].level + 1
+            levels += [[] for _ in range(shapes[child].level + 1 - len(levels))]
+            levels[shapes[child].level].append(shapes[child])
+    offsets, reach = [], float(_GAP)
+    for number, level in enumerate(levels):
+        labels = max(each.answer_height if downward else each.answer_width for each in level)
+        offsets.append(reach + (labels + 2 * _STEM + _PAD if number else 0))
+        reach = offsets[-1] + max(each.height if downward else each.width for each in level)
+        for each in level:
+            each.fork = reach + _STEM
+    middles: dict[Box, float] = {}
+    for box in reversed(boxes):
+        shape, half = shapes[box], across(shapes[box]) / 2
+        ends = [middles[child] for child in box.children[:1] + box.children[-1:]]
+        middle = sum(ends) / 2 if ends else starts[box] + strips[box] / 2
+        middles[box] = min(max(middle, starts[box] + half), starts[box] + strips[box] - half)
+        if downward:
+            shape.x, shape.y = middles[box] - shape.width / 2, offsets[shape.level]
+        else:
+            shape.x, shape.y = offsets[shape.level], middles[box] - shape.height / 2
+    size = strips[boxes[0]] + _GAP, reach + _GAP
+    return size if downward else size[::-1]
+
+
+def _edge(parent: _Shape, child: _Shape, downward: bool) -> Iterator[str]:
+    if downward:
+        x, top = child.x + child.width / 2, child.y - _PAD - child.answer_height
+        start = f"M{parent.x + parent.width / 2:.1f} {parent.y + parent.height:.1f}"
+        gap = f"V{top - 2:.1f}M{x:.1f} {child.y - _PAD + 2:.1f}" if any(child.answer) else ""
+        route, anchor = f"{start}V{parent.fork:.1f}H{x:.1f}{gap}V{child.y:.1f}", "middle"
+    else:
+        y, x = child.y + child.height / 2, child.x - _PAD
+        start = f"M{parent.x + parent.width:.1f} {parent.y + parent.height / 2:.1f}"
+        route, anchor = f"{start}H{parent.fork:.1f}V{y:.1f}H{child.x:.1f}", "end"
+        top = y - 3 - child.answer_height
+    yield f'<path d="{route}" fill="none" stroke="#888"/>'
+    for number, line in enumerate(filter(None, child.answer)):
+        yield _text(line, x, top + number * _LINE, f'text-anchor="{anchor}"')
+
+
+def _box(tree: Tree, box: Box, shape: _Shape, palette: Mapping[int, str]) -> Iterator[str]:
+    present = [(label, weight) for label, weight in enumerate(box.weights) if weight]
+    counts = [f"{show_name(tree.classes[label])}: {show_weight(n)}" for label, n in present[:40]]
+    tip = "\n".join(filter(None, [box.answer, box.title, *counts]))
+    style = {
+        "test": 'fill="#f1f3f5"',
+        "leaf": 'fill="#fff" rx="10"',
+        "folded": 'fill="#f1f3f5" stroke-dasharray="4 3"',
+    }
+    yield f'<g class="{box.kind}"><title>{escape(tip)}</title>'
+    yield _rectangle(
+        shape.x, shape.y, shape.width, shape.height, f'{style[box.kind]} stroke="{_FAINT}"'
+    )
+    middle, y = shape.x + shape.width / 2, shape.y + 5
+    for line in shape.title:
+        yield _text(line, middle, y, 'text-anchor="middle" font-weight="bold"')
+        y += _LINE
+    x, room = shape.x + _PAD, shape.width - 2 * _PAD
+    others = fsum(weight for label, weight in present if label not in palette)
+    pieces = [(palette[label], weight) for label, weight in present if label in palette]
+    for colour, weight in [*pieces, *([(OTHER_COLOUR, others)] if others else [])]:
+        length = room * weight / fsum(box.weights)
+        yield _rectangle(x, y + 2, length, _BAR, f'fill="{colour}"')
+        x += length
+    yield _text(
+        box.detail, middle, y + _BAR + 3, f'text-anchor="middle" font-size="11" fill="{_FAINT}"'
+    )
+    yield "</g>"
+
+
+def _legend(
+    tree: Tree, palette: Mapping[int, str], wide: float, top: float
+) -> tuple[list[str], float, float]:
+    """Return the key to the colours, and the size of the page with it."""
+    entries = [(colour, show_name(tree.classes[label])) for label, colour in palette.items()]
+    if len(tree.classes) > len(palette):
+        rest = len(tree.classes) - len(palette)
+        entries.append((OTHER_COLOUR, counted(rest, "other class", "other classes")))
+    parts, x, y = [], float(_GAP), top
+    for colour, name in entries:
+        (line,) = wrap(name, _COLUMNS, 1)
+        length = _LINE + width(line) * _LETTER + _GAP
+        if x > _GAP and x + length > wide:
+            x, y = _GAP, y + _LINE + 4
+        parts += [_rectangle(x, y + 2, 11, 11, f'fill="{colour}"'), _text(line, x + _LINE, y, "")]
+        x += length
+        wide = max(wide, x)
+    return parts, wide, y + _LINE + _GAP
+
+
+def _rectangle(x: float, y: float, wide: float, tall: float, style: str) -> str:
+    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{wide:.1f}" height="{tall:.1f}" {style}/>'
+
+
+def _text(line: str, x: float, top: float, style: str) -> str:
+    return f'<text x="{x:.1f}" y="{top + 12:.1f}" {style}>{escape(line)}</text>'
