@@ -26,7 +26,7 @@ _MOST_PACKED_BYTES = 64 * 2**20
 _BYTE = 255  # the most rows that can be added before a packed count overflows
 
 # The cuts that may be best, as (value below, value above, class weights), and the unknown weight.
-Shortlist = tuple[list[tuple[float, float, Branches]], float]
+Shortlist = tuple[Sequence[tuple[float, float, Branches]], float]
 
 
 class Census:

@@ -122,8 +122,8 @@ def _sign(terms: dict[tuple[int, ...], int]) -> int:
                 for numbers, multiple in terms.items()
                 if multiple
             ]
-            total = sum(values)
-            if abs(total) > max(map(abs, values)) * Decimal(10) ** (10 - digits):
+            total = sum(values, Decimal(0))
+            if abs(total) > max(map(Decimal.copy_abs, values)) * Decimal(10) ** (10 - digits):
                 return 1 if total > 0 else -1
         digits *= 2
     return 0

@@ -67,8 +67,8 @@ class Evaluation:
             matrix.append([name, *map(show_weight, row[:_WIDEST_MATRIX])])
         if max(map(len, names)) > 8 and len(names) > 4:
             matrix[0][1:] = map(str, range(1, len(names) + 1))
-            for number, row in enumerate(matrix[1:], 1):
-                row[0] = f"{number:2} {row[0]}"
+            for number, line in enumerate(matrix[1:], 1):
+                line[0] = f"{number:2} {line[0]}"
         too_wide = ["The confusion matrix is too wide to show; --json has it."]
         return "\n".join(
             [

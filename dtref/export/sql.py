@@ -59,7 +59,8 @@ _SCAN = """,
       SELECT blend.label, blend.share FROM scan JOIN blend ON blend.label = (
         SELECT MIN(later.label) FROM blend AS later
         WHERE later.label > scan.label AND later.share - scan.share > %r))
-  SELECT name FROM labels WHERE label = (SELECT COALESCE(MAX(label), 0) FROM scan WHERE label >= 0)"""
+  SELECT name FROM labels WHERE label = (
+    SELECT COALESCE(MAX(label), 0) FROM scan WHERE label >= 0)"""
 
 
 def to_sql(tree: Tree, table: str) -> str:

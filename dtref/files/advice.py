@@ -28,7 +28,9 @@ def advise(table: Table, sheet: Sheet, chosen_nominal: Sequence[str]) -> Iterato
         if not known:
             yield f"column {name} has no values"
         elif _is_identifier(attribute, known):
-            yield f"column {name} looks like an ID, different on each row; leave it out with --ignore"
+            yield (
+                f"column {name} looks like an ID, different on each row; leave it out with --ignore"
+            )
         if attribute.name not in table._declared:
             yield from _lookalikes(attribute.name, attribute.values)
             if attribute.name not in chosen_nominal:
@@ -40,7 +42,9 @@ def advise(table: Table, sheet: Sheet, chosen_nominal: Sequence[str]) -> Iterato
             yield from _measurement(table, classes)
     if None in table._labels:
         rows, line = table._labels.count(None), sheet.lines[table._labels.index(None)]
-        yield f"left out {counted(rows, 'row')} with no class, from line {line} (a total or a note?)"
+        yield (
+            f"left out {counted(rows, 'row')} with no class, from line {line} (a total or a note?)"
+        )
 
 
 def _is_identifier(attribute: Attribute, known: Sequence[Any]) -> bool:
@@ -63,7 +67,9 @@ def _lookalikes(name: str, values: Iterable[str]) -> Iterator[str]:
     if alike:
         by_case = len(set(map(folded, alike))) < len(alike)
         remedy = "they differ only in case; --fold-case merges them" if by_case else "correct one?"
-        yield f"column {excerpt(name)} keeps {' and '.join(map(excerpt, alike[:3]))} apart: {remedy}"
+        yield (
+            f"column {excerpt(name)} keeps {' and '.join(map(excerpt, alike[:3]))} apart: {remedy}"
+        )
 
 
 def _hidden_numbers(attribute: Attribute) -> Iterator[str]:

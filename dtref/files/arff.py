@@ -44,7 +44,8 @@ def read_arff(text: str) -> Sheet:
     check_size(text.count("\n") - _limits.COLUMNS, 0)
     columns: list[Declaration] = []
     rows, weights, lines = [], [], []
-    in_data, pending = False, []
+    in_data = False
+    pending: list[_Token] = []
     for line, content in enumerate(text.split("\n"), 1):
         check_cell(len(content) * _limits.CELL_LENGTH // _LONGEST_LINE, line)
         try:
@@ -94,7 +95,8 @@ def _declare(columns: list[Declaration], tokens: Sequence[_Token]) -> bool:
         columns.append(_attribute(tokens[1].text, tokens[2:]))
     elif keyword != "@relation" and not (keyword == "@data" and columns and len(tokens) == 1):
         raise DataError(
-            f"expected '@attribute NAME TYPE', or after those @data; found {excerpt(tokens[0].text)}"
+            "expected '@attribute NAME TYPE', or after those @data; found "
+            f"{excerpt(tokens[0].text)}"
         )
     return keyword == "@data"
 

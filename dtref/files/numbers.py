@@ -7,9 +7,8 @@ import re
 from math import isfinite
 
 _SYMBOLS = "$€£¥₹%"
-_SAME = str.maketrans(
-    "０１２３４５６７８９．，－＋\u2212\u00a0\u202f\u2009\u2019", "0123456789.,-+-   '"
-)  # noqa: RUF001
+_SAME = {code + 0xFEE0: code for code in b"0123456789.,-+"}  # full-width forms
+_SAME.update(str.maketrans("\u2212\u00a0\u202f\u2009\u2019", "-   '"))  # minus, spaces, quote
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _DECORATED = re.compile(f"([+-]?)([{_SYMBOLS}]?) ?([^{_SYMBOLS}]*[^ {_SYMBOLS}]) ?([{_SYMBOLS}]?)")
 _LONGEST = 400  # the largest float has 309 digits

@@ -39,9 +39,9 @@ def read_rows(
         options = replace(options, header=False if tree.target.startswith("column") else None)
     with naming(path):
         sheet = read_sheet(path, options, [*names, tree.target])
-        if options.header is False and len(sheet.columns) - len(names) in (0, 1):
-            if not any(name in sheet.columns for name in names):
-                sheet.columns = dict(zip([*names, tree.target], sheet.columns.values()))
+        fits = len(sheet.columns) - len(names) in (0, 1)
+        if options.header is False and fits and not any(name in sheet.columns for name in names):
+            sheet.columns = dict(zip([*names, tree.target], sheet.columns.values()))
         wanted = list(tree._tested.values())
         if labelled:
             wanted.append(Attribute(tree.target, NOMINAL, tuple(map(spelling, tree.classes))))

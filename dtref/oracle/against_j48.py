@@ -120,8 +120,10 @@ def _test_difference(claim: Claim, test: Test | None, history: _History) -> _Dif
             kind,
             9,
             (
-                f"{has}: it {action} {_name(step.test)}, with estimated errors of {step.as_leaf:.3f} "
-                f"as a leaf, {step.as_tree:.3f} as it is and {step.as_branch:.3f} as its largest branch"
+                f"{has}: it {action} {_name(step.test)}, with estimated errors of "
+                f"{step.as_leaf:.3f} "
+                f"as a leaf, {step.as_tree:.3f} as it is and {step.as_branch:.3f} as its "
+                "largest branch"
             ),
         )
     if test is None:

@@ -198,7 +198,10 @@ class _Run:
         outcome = outcomes[problem]
         if outcome.kind not in _NO_TREE and not self._hopeless:
             again = self._try(problem, hints=True)
-            note = "\nit did not fail when sent again: is state kept between requests, or is it random?"
+            note = (
+                "\nit did not fail when sent again: is state kept between requests, or is it "
+                "random?"
+            )
             outcome = (
                 again
                 if again.status == "failed"

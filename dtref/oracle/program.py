@@ -52,10 +52,10 @@ class Program:
         process, self._process = self._process, None
         if process is None:
             return
-        assert process.stdin and process.stdout and process.stderr
         try:
             if patiently:
                 with suppress(OSError, subprocess.TimeoutExpired):
+                    assert process.stdin
                     process.stdin.close()
                     process.wait(_GRACE)
         finally:
@@ -65,7 +65,7 @@ class Program:
         for thread in self._threads:
             thread.join(_GRACE)
         if not any(thread.is_alive() for thread in self._threads):  # else closing would block
-            for pipe in (process.stdin, process.stdout, process.stderr):
+            for pipe in filter(None, (process.stdin, process.stdout, process.stderr)):
                 with suppress(OSError):
                     pipe.close()
 
@@ -98,7 +98,8 @@ class Program:
     def _ask(self, request: bytes) -> Any:
         process = self._process or self._start()
         sink, source = process.stdin, process.stdout
-        assert sink and source
+        assert sink
+        assert source
         replies: Queue[bytes] = Queue()
 
         def send() -> None:

@@ -53,11 +53,11 @@ class Plot:
 Block = Union[Heading, Words, Lines, Grid, Plot]
 
 
-def figure(number: float) -> str:
+def figure(number: float, decimals: int = 3) -> str:
     """Write three decimals, as the documents do; a whole number bare; a tiny one to one digit."""
     if abs(number - round(number)) < 1e-12:
         return str(round(number))
-    return f"{number:.3f}" if abs(number) >= 0.0005 else f"{number:.1g}"
+    return f"{number:.{decimals}f}" if round(number, decimals) else f"{number:.1g}"
 
 
 def to_text(blocks: Iterable[Block]) -> str:

@@ -64,13 +64,15 @@ def _estimates(steps: Sequence[Record], learner: Record) -> Iterator[Block]:
         if step["step"] == "collapse":
             yield Words(
                 f"Collapse at {place(step)}: its leaves get {show_weight(step['tree_errors'])} "
-                f"wrong, and one leaf would get {show_weight(step['leaf_errors'])}. It becomes a leaf."
+                f"wrong, and one leaf would get {show_weight(step['leaf_errors'])}. It "
+                "becomes a leaf."
             )
     if not learner["prune"]:
         yield Words("Pruning by estimated errors is turned off.")
         return
     yield Words(
-        "From the leaves up, each test is weighed by its estimated errors. A leaf with N rows and E "
+        "From the leaves up, each test is weighed by its estimated errors. A leaf with N "
+        "rows and E "
         "errors is expected to make N × U(E, N), where U is the upper limit of its error rate at a "
         f"confidence of {learner['confidence']}. The simpler form wins unless it is worse by over "
         f"{PRUNING_SLACK}. U is the following, but exact for E = 0 and interpolated up to E = 1."

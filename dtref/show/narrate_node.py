@@ -99,7 +99,8 @@ class NodeStory:
         listed, by_ratio = scan["listed"], self._criterion == "gain_ratio" and not self._c45
         cap = f", of which the best {len(listed)} are listed" if len(listed) < scan["count"] else ""
         yield Words(
-            f"It has {counted(scan['count'], 'admissible cut')}{cap}. {self._gain.capitalize()} chooses among them."
+            f"It has {counted(scan['count'], 'admissible cut')}{cap}. "
+            f"{self._gain.capitalize()} chooses among them."
         )
         counts = len(self._present) <= _MOST_CLASS_COLUMNS
         header = ["threshold", "at most", "above", self._gain, *["gain ratio"] * by_ratio, ""]
@@ -109,9 +110,9 @@ class NodeStory:
             shown = [
                 f"[{', '.join(self._counts(s))}]" if counts else show_weight(fsum(s)) for s in sides
             ]
-            ratio = [figure(cut["gain"] / cut["split_info"])] if by_ratio else []
+            ratio = [figure(cut["gain"] / cut["split_info"], 4)] if by_ratio else []
             rows.append(
-                [cut["threshold"], *shown, figure(cut["gain"]), *ratio, "best" * cut["chosen"]]
+                [cut["threshold"], *shown, figure(cut["gain"], 4), *ratio, "best" * cut["chosen"]]
             )
         yield Grid(rows, left=(len(header) - 1,))
         if scan["count"] > 1:
@@ -144,7 +145,10 @@ class NodeStory:
         yield f"{after} = {terms(parts)} = {figure(offer['after'])}"
         fall = f"{figure(offer['before'])} - {figure(offer['after'])}"
         if unknown:
-            yield f"{self._impurity} of the {show_weight(fsum(sizes))} known rows = {figure(offer['before'])}"
+            yield (
+                f"{self._impurity} of the {show_weight(fsum(sizes))} known rows = "
+                f"{figure(offer['before'])}"
+            )
             fall = f"{_shares([fsum(sizes), unknown])[0]} × ({fall})"
         yield f"{self._gain} = {fall} = {figure(offer['gain'])}"
         yield from self._charge(offer, offer["gain"])
@@ -172,13 +176,9 @@ class NodeStory:
         header = ["test", self._gain, *["split info", "gain ratio"] * by_ratio, ""]
         rows = [header]
         for offer in self._ranked[: max(self._most, 2 * _MOST_ROWS)]:
-            scores = [
-                offer.get("charged_gain", offer.get("gain")),
-                offer.get("split_info"),
-                offer.get("score"),
-            ]
+            keys = ["charged_gain" if self._c45 else "gain", "split_info", "score"]
             figures = [
-                figure(score) if offer["test"] else "" for score in scores[: len(header) - 2]
+                figure(offer[key]) if offer["test"] else "" for key in keys[: len(header) - 2]
             ]
             notes = [
                 "wins" if offer["attribute"] == node["winner"] else "",
@@ -217,7 +217,8 @@ class NodeStory:
             else ""
         )
         yield Words(
-            f"The test is {winner['test']}: its {self._score}, {figure(winner['score'])}, is the highest{among}.{tie}"
+            f"The test is {winner['test']}: its {self._score}, {figure(winner['score'])}, is "
+            f"the highest{among}.{tie}"
         )
         if winner["unknown"]:
             branches = [branch for branch in winner["branches"] if any(branch["weights"])]
@@ -227,7 +228,8 @@ class NodeStory:
             )
             yield Lines(
                 [
-                    f"{branch['answer']}: {share} × {show_weight(unknown)} = {figure(unknown * size / fsum(sizes))}"
+                    f"{branch['answer']}: {share} × {show_weight(unknown)} = "
+                    f"{figure(unknown * size / fsum(sizes))}"
                     for branch, share, size in zip(branches[:_MOST_ROWS], _shares(sizes), sizes)
                 ]
             )

@@ -15,7 +15,7 @@ from ..tree import Tree
 # Okabe and Ito's colours, which stay distinct under the common forms of colour blindness.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442")
 OTHER_COLOUR = "#999999"
-_DEEPEST, _MOST_TIPS = 8, 70
+_DEEPEST, _MOST_TIPS = 7, 40
 
 
 @dataclass(eq=False)

@@ -23,6 +23,7 @@ MOST_BRANCHES = 30
 FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 _LETTER, _SMALL_LETTER, _LINE = 8.2, 6.9, 16  # of the 13 and 11 pixel fonts, with room to spare
 _PAD, _GAP, _BAR, _STEM = 8, 12, 8, 16
+_HAIR = 0.5  # between the pieces of a bar, so that two grey classes stay two
 _COLUMNS, _MOST_LINES, _WIDEST = 30, 3, 1000
 _INK, _FAINT = "#1a1a1a", "#5c5c5c"
 
@@ -155,11 +156,11 @@ def _box(tree: Tree, box: Box, shape: _Shape, palette: Mapping[int, str]) -> Ite
         yield _text(line, middle, y, 'text-anchor="middle" font-weight="bold"')
         y += _LINE
     x, room = shape.x + _PAD, shape.width - 2 * _PAD
-    others = fsum(weight for label, weight in present if label not in palette)
-    pieces = [(palette[label], weight) for label, weight in present if label in palette]
-    for colour, weight in [*pieces, *([(OTHER_COLOUR, others)] if others else [])]:
-        length = room * weight / fsum(box.weights)
-        yield _rectangle(x, y + 2, length, _BAR, f'fill="{colour}"')
+    total = fsum(box.weights)
+    for label, weight in sorted(present, key=lambda pair: pair[0] not in palette):
+        colour, length = palette.get(label, OTHER_COLOUR), room * weight / total
+        if length > _HAIR:
+            yield _rectangle(x, y + 2, length - _HAIR, _BAR, f'fill="{colour}"')
         x += length
     yield _text(
         box.detail, middle, y + _BAR + 3, f'text-anchor="middle" font-size="11" fill="{_FAINT}"'

@@ -21,7 +21,8 @@ _STYLE = f"""
 .dtref h3 {{ margin: 1.5rem 0 .25rem; font-size: 1.05rem }}
 .dtref a {{ color: {PALETTE[0]} }}
 .dtref nav a {{ margin-right: 1rem }}
-.dtref pre {{ font: 14px/1.5 {FONT}; white-space: pre-wrap; background: #f6f7f8; padding: .5rem .75rem }}
+.dtref pre {{ font: 14px/1.5 {FONT}; white-space: pre-wrap;
+  background: #f6f7f8; padding: .5rem .75rem }}
 .dtref .grid {{ display: inline-block; vertical-align: top; max-width: 100%; overflow-x: auto;
   margin: .25rem 2rem .25rem 0 }}
 .dtref table {{ border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums;
