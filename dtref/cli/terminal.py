@@ -25,6 +25,9 @@ _REDRAW = 0.25
 
 def _write(stream: TextIO, text: str, encoding: str) -> None:
     try:
+        if not hasattr(stream, "buffer"):  # such as a StringIO, or a notebook's output
+            stream.write(text)
+            return
         stream.flush()
         stream.buffer.write(text.encode(encoding, "backslashreplace"))
         stream.buffer.flush()
@@ -36,10 +39,12 @@ def _write(stream: TextIO, text: str, encoding: str) -> None:
 
 def show(text: object) -> None:
     """Print a result for a person, in the terminal's encoding."""
-    encoding, words = sys.stdout.encoding, f"{text}\n"
+    encoding, words = sys.stdout.encoding or "utf-8", f"{text}\n"
     if not "×".encode(encoding, "ignore"):
         words = words.replace(" × ", " * ")
     _write(sys.stdout, words, encoding)
+    if words.encode(encoding, "ignore") != words.encode(encoding, "replace"):
+        tell(f"warning: letters that {encoding} lacks are shown as escapes; set PYTHONUTF8=1")
 
 
 def emit(text: str) -> None:

@@ -40,6 +40,8 @@ def advise(table: Table, sheet: Sheet, chosen_nominal: Sequence[str]) -> Iterato
         yield from _lookalikes(table.target, classes)
         if table.target not in chosen_nominal:
             yield from _measurement(table, classes)
+    if len(set(table._labels) - {None}) == 1:
+        yield f"every row has the same {excerpt(table.target)}; is that the right --target?"
     if None in table._labels:
         rows, line = table._labels.count(None), sheet.lines[table._labels.index(None)]
         yield (

@@ -130,6 +130,8 @@ class Interpreter:
             way = max(tried, key=lambda way: sum(kind.parse(t, way) is not None for t in texts))
             stray = texts[len(tried[way])]
             like = " written like the others" if _reads(kind, stray) else ""
+            if sheet.columns[name][0] == stray and not any(map(str.isdigit, stray)):
+                like += " (if this is a row of units, delete it)"
             raise DataError(
                 f"{sheet.place(name, stray)}: {excerpt(stray)} is not a {kind.noun}{like}; "
                 f"correct it, name it as missing with --na, or {remedy}"

@@ -69,12 +69,11 @@ class Verdict:
         if self:
             return f"passed: {counted(self.nodes, 'node')} checked"
         findings = self.failures or self.unchecked
-        lines = [
-            f"failed: {counted(len(findings), 'fault')}"
-            if self.failures
-            else f"unchecked: no fault in {counted(self.nodes, 'node')}, but not all can be decided",
-            *map(str, findings[:_FINDINGS_SHOWN]),
-        ]
+        if self.failures:
+            title = f"failed: {counted(len(findings), 'fault')}"
+        else:
+            title = f"unchecked: no fault in {counted(self.nodes, 'node')}, but some doubt is left"
+        lines = [title, *map(str, findings[:_FINDINGS_SHOWN])]
         if len(findings) > _FINDINGS_SHOWN:
             lines.append(f"and {len(findings) - _FINDINGS_SHOWN} more, which --json lists")
         return "\n".join([*lines, *(f"valid if {dialect}" for dialect in self.valid_if)])

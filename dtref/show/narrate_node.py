@@ -155,7 +155,7 @@ class NodeStory:
         if self._criterion == "gain_ratio":
             divisor, gain = (
                 figure(offer["split_info"]),
-                figure(offer.get("charged_gain", offer["gain"])),
+                figure(offer["charged_gain" if self._c45 else "gain"]),
             )
             yield f"split info = {_entropy_formula([*sizes, unknown])} = {divisor}"
             yield f"gain ratio = {gain} / {divisor} = {figure(offer['score'])}"

@@ -1,0 +1,1 @@
+"""The spec suite: golden figures, laws, and the product used for real."""

@@ -1,0 +1,112 @@
+from datetime import date, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dtref
+from dtref.discretize import best_threshold, candidates, discretize
+
+from . import plain
+from .strategies import DATES, NUMERIC, WHOLE, criteria, raw_tables, to_table, weights_for
+from .support import close, data, line, refuses
+
+conventions = st.sampled_from(["observed", "midpoint"])
+
+
+def brute_force(table):
+    """Count both sides of every cut from scratch."""
+    rows = [(r["x0"], r["class"], w) for r, w in zip(table.rows(), table.weights) if w]
+    known = [row for row in rows if row[0] is not None]
+    unknown = sum(weight for value, _, weight in rows if value is None)
+    values = sorted({value for value, _, _ in known})
+    for low, high in zip(values, values[1:]):
+        sides = [
+            tuple(sum(w for v, c, w in known if c == label and (v > low) == up) for label in table.classes)
+            for up in (False, True)
+        ]
+        yield low, high, sides, unknown
+
+
+@st.composite
+def numeric_tables(draw):
+    rows = draw(raw_tables(pools=NUMERIC))
+    return to_table(rows, draw(weights_for(rows, [[1], WHOLE])))
+
+
+@given(numeric_tables(), conventions)
+def test_the_candidates_are_every_cut_with_its_scores(table, convention):
+    cuts, expected = candidates(table, "x0", thresholds=convention), list(brute_force(table))
+    assert len(cuts) == len(expected)
+    for cut, (low, high, sides, unknown) in zip(cuts, expected):
+        assert low <= cut.threshold < high
+        assert convention == "midpoint" or cut.threshold == low
+        assert [cut.below, cut.above] == sides
+        assert cut.gini_split == close(float(plain.gini_split(sides)))
+        for name in ("gain", "split_info", "gain_ratio"):
+            assert getattr(cut, name) == close(float(getattr(plain, name)(sides, unknown)))
+
+
+@given(numeric_tables(), criteria)
+def test_the_best_threshold_equals_brute_force(table, criterion):
+    """Under gain ratio too it is chosen by gain, and a tie goes to the lowest."""
+    score = plain.gini_gain if criterion == "gini" else plain.gain
+    scores = {low: score(sides, unknown) for low, _, sides, unknown in brute_force(table)}
+    tied = [low for low in scores if max(scores.values()) - scores[low] < plain.SAME]
+    best = best_threshold(table, "x0", criterion=criterion)
+    assert (best and best.threshold) == min(tied, default=None)
+
+
+@given(raw_tables(pools=[*NUMERIC, DATES, ["u", "v"]]), criteria, conventions)
+def test_discretizing_in_advance_equals_choosing_thresholds_once(rows, criterion, convention):
+    table = to_table(rows)
+    once = dtref.fit(table, dtref.ID3(criterion, convention, "once"))
+    nominal = discretize(table, criterion=criterion, thresholds=convention)
+    assert str(dtref.fit(nominal, dtref.ID3(criterion))).replace(" = <=", " <=").replace(" = >", " >") == str(once)
+
+
+def test_the_defaults_are_gain_and_observed_values():
+    table = line(range(7), "abacbcc")
+    assert best_threshold(table, "x").threshold == 2
+    assert discretize(table).attributes[0].values == ("<= 2", "> 2")
+    assert candidates(table, "x")[0].threshold == 0
+
+
+def test_cross_validation_keeps_the_order_of_discretized_values():
+    table = discretize(data("tennis"))
+    assert table._declared == {"Temperature", "Humidity"}
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "middle"),
+    [
+        (70, 85, 77.5),
+        (-3, 1, -1),
+        (1.6e308, 1.7e308, 1.6499999999999999e308),
+        (0.3, 0.1 + 0.2, 0.3),
+        (2**53 + 1, 2**53 + 2, 2**53 + 1),
+        (date(2024, 1, 1), date(2024, 1, 4), date(2024, 1, 2)),
+        (date(2024, 1, 1), date(2024, 1, 5), date(2024, 1, 3)),
+        (date(1934, 1, 1), date(1934, 1, 2), date(1934, 1, 1)),
+        (date(2024, 1, 1), datetime(2024, 1, 1, 5), datetime(2024, 1, 1, 2, 30)),
+        (datetime(2024, 1, 1, 6), datetime(2024, 1, 2, 6), datetime(2024, 1, 1, 18)),
+        (datetime(2024, 1, 1, 0, 0, 0, 1), datetime(2024, 1, 1, 0, 0, 0, 5), datetime(2024, 1, 1, 0, 0, 0, 3)),
+    ],
+)
+def test_midpoints(low, high, middle):
+    assert best_threshold(line([low, high], "ab"), "x", thresholds="midpoint").threshold == middle
+
+
+def test_dates_print_as_dates():
+    assert "D <= 2015-02-28" in str(dtref.fit(data("homework", ignore=list("IABEF")), dtref.ID3()))
+
+
+def test_bad_requests_name_the_choices():
+    with refuses("'Outlook' is not a numeric or date attribute; there are: Temperature, Humidity"):
+        candidates(data("tennis"), "Outlook")
+    with refuses("there are: none"):
+        best_threshold(data("weather"), "Outlook")
+    with refuses("thresholds must be one of"):
+        candidates(data("tennis"), "Humidity", thresholds="mean")
+    with refuses("criterion must be one of"):
+        best_threshold(data("tennis"), "Humidity", criterion="entropy")

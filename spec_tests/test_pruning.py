@@ -1,0 +1,121 @@
+from dataclasses import replace
+from math import fsum
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dtref
+from dtref import fit, pruning_path
+from dtref._record import Pruning, Recorder
+from dtref.induce import fit_recorded
+from dtref.prune.pessimistic import estimated_errors
+
+from . import plain
+from .strategies import c45s, carts, learners, tables
+from .support import close, data, line
+
+
+@pytest.mark.parametrize(
+    ("weights", "expected"),
+    [
+        ([1], 0.75),
+        ([6, 0], 1.237796844),
+        ([15, 1], 2.475714632),
+        ([9, 5], 6.761119807),
+        ([2, 0.5], 1.503867829),
+        ([0.8, 0.4], 0.973214211),
+        ([0, 0], 0),
+        ([0.45, 0.45, 0.45, 0.1], 1.45),
+    ],
+)
+def test_estimated_errors_are_j48s(weights, expected):
+    assert estimated_errors(weights, 0.25) == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_confidence_above_one_half_adds_nothing():
+    assert estimated_errors([9, 5], 0.51) == 5
+    assert estimated_errors([9, 5], 0.5) == close(5.5)
+
+
+class Steps(Recorder):
+    def __init__(self):
+        self.changes = 0
+
+    def pruned(self, step):
+        self.changes += isinstance(step, Pruning) and step.decision != "keep"
+
+
+@given(tables(most=40), c45s)
+def test_pruning_never_enlarges_a_tree_and_each_step_costs_at_most_a_tenth(table, learner):
+    """A simpler form is taken only if its estimated errors are within 0.1 of the subtree's."""
+
+    def estimate(tree):
+        return fsum(estimated_errors(n.weights, learner.confidence) for n in tree.nodes if not n.children)
+
+    grown, steps = fit(table, replace(learner, prune=False)), Steps()
+    pruned = fit_recorded(table, replace(learner, prune=True), steps)
+    assert len(pruned.nodes) <= len(grown.nodes)
+    assert estimate(pruned) <= estimate(grown) + (0.1 + 1e-6) * steps.changes + 1e-9
+
+
+def paths(tree):
+    found = {0: ()}
+    for position, node in enumerate(tree.nodes):
+        found.update({child: (*found[position], i) for i, child in enumerate(node.children)})
+    return {found[position]: node.weights for position, node in enumerate(tree.nodes)}
+
+
+def cost(tree, node):
+    impurity = plain.gini if tree.learner.criterion == "gini" else plain.entropy
+    return float(impurity(node.weights)) * fsum(node.weights) / fsum(tree.nodes[0].weights)
+
+
+@given(tables(), carts)
+def test_rising_alphas_give_nested_trees(table, learner):
+    larger = fit(table, learner)
+    stages = pruning_path(larger)
+    assert (stages[0].alpha, stages[0].leaves, stages[-1].leaves) == (0, larger.leaves, 1)
+    for before, stage in zip(stages, stages[1:]):
+        tree = fit(table, replace(learner, alpha=stage.alpha))
+        assert stage.alpha > before.alpha
+        assert tree.leaves == stage.leaves < before.leaves
+        assert paths(tree).items() <= paths(larger).items()
+        assert stage.cost == close(fsum(cost(tree, n) for n in tree.nodes if not n.children))
+        if stage.alpha > before.alpha + 1e-6:
+            assert fit(table, replace(learner, alpha=stage.alpha - 1e-7)).leaves == before.leaves
+        larger = tree
+
+
+@given(tables(), carts, st.floats(1e-4, 0.3))
+def test_the_pruned_tree_has_the_lowest_cost_plus_alpha_for_each_leaf(table, learner, alpha):
+    """Cutting weakest links finds what trying both choices at every node finds."""
+    full, pruned = fit(table, learner), fit(table, replace(learner, alpha=alpha))
+
+    def lowest(node):
+        as_leaf = cost(full, node) + alpha
+        return min(as_leaf, fsum(lowest(full.nodes[child]) for child in node.children) or as_leaf)
+
+    ours = fsum(cost(pruned, node) + alpha for node in pruned.nodes if not node.children)
+    assert ours == close(lowest(full.nodes[0]))
+
+
+def test_an_alpha_of_zero_keeps_even_a_split_that_gains_nothing():
+    table = line("uuvv", "abab")
+    assert [fit(table, dtref.CART(alpha=alpha)).leaves for alpha in (0, 1e-300)] == [2, 1]
+
+
+@given(tables(), learners)
+def test_importances_are_shares_of_the_tested_attributes(table, learner):
+    tree = fit(table, learner)
+    shares = dtref.feature_importance(tree)
+    assert list(shares) == [attribute.name for attribute in table.attributes]
+    assert {name for name in shares if shares[name]} <= {node.attribute for node in tree.nodes}
+    assert min(shares.values()) >= 0
+    assert round(fsum(shares.values()), 9) in (0, 1)
+
+
+def test_importance_is_the_weighted_fall_in_impurity():
+    root = 0.246750 / 0.940286
+    expected = {"Outlook": root, "Temperature": 0, "Humidity": (1 - root) / 2, "Windy": (1 - root) / 2}
+    assert dtref.feature_importance(fit(data("weather"), dtref.ID3())) == pytest.approx(expected, abs=1e-6)
