@@ -169,7 +169,7 @@ def test_ten_values_are_searched_in_full_and_eleven_by_their_share_of_the_heavie
         return [int(value[1:]) for value in dtref.fit(to_table(rows), dtref.CART()).nodes[0].subset]
 
     assert subset(10) == [0, 2, 4, 6, 8]
-    assert len({value % 2 for value in subset(11)}) == 2
+    assert subset(11) in [list(range(cut)) for cut in range(1, 11)]  # the shares rise with i
 
 
 def test_an_empty_branch_takes_its_parents_class_and_a_tie_the_first():

@@ -45,13 +45,11 @@ def prune(root: Draft, criterion: str, alpha: float, recorder: Recorder) -> None
         for branch, child in enumerate(node.children):
             assert node.test
             recorders[child] = recorders[node].below(node.test, branch)
-    for node, link in _weakest_links(root, criterion):
+    for node, link in list(_weakest_links(root, criterion)):  # all found before any is cut
         link.pruned = alpha > 0 and link.alpha <= alpha + ALPHA_TOLERANCE
         recorders[node].pruned(link)
         if link.pruned:
             node.make_leaf()
-        elif not recorder.listening:
-            break
 
 
 def pruning_path(tree: Tree) -> list[PruningStage]:

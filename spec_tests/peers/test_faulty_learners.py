@@ -1,0 +1,23 @@
+"""Whole runs against each faulty learner. They need no peer, only more time than the default."""
+
+import pytest
+
+from dtref.oracle import conform
+
+from ..small_learners import FAULTY
+
+NEED_MANY_ROWS = {
+    "AtMost256Thresholds",
+    "EpsilonTies",
+    "FirstThousandRows",
+    "HiddenDepthLimit",
+    "NearlyPureIsPure",
+    "ScoresRounded",
+}
+
+
+@pytest.mark.parametrize("kind", FAULTY, ids=lambda kind: kind.__name__)
+def test_a_fault_is_caught_and_shrunk_to_eight_rows_unless_it_needs_more(kind):
+    report = conform(kind.answer, kind.learner)
+    assert report.failed > 0
+    assert len(report.failures[0].request["rows"]) <= 8 or kind.__name__ in NEED_MANY_ROWS

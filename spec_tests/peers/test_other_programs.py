@@ -1,0 +1,32 @@
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+import dtref
+from dtref._text import show_name
+from dtref.oracle import conform
+from dtref.show import draw
+
+from ..small_learners import CORRECT
+from ..support import AWKWARD, ROOT, awkward_table
+
+
+def test_the_javascript_example_conforms():
+    report = conform(["node", str(ROOT / "examples" / "id3.js")], dtref.ID3(), without=["missing", "weights"])
+    assert (report.failed, report.skipped, report.passed > 350) == (0, 0, True), str(report)
+
+
+def test_graphviz_draws_awkward_names_as_they_are():
+    source = draw(dtref.fit(awkward_table(), dtref.ID3()), "dot")
+    done = subprocess.run(["dot", "-Tsvg"], input=source.encode(), capture_output=True, check=True)
+    texts = [e.text.strip() for e in ElementTree.fromstring(done.stdout).findall(".//{*}text")]
+    assert done.stderr == b""
+    assert {f"= {show_name(text)}" for text in AWKWARD} <= set(texts)
+    assert show_name(AWKWARD[1]) in texts
+
+
+@pytest.mark.parametrize("correct", CORRECT, ids=lambda kind: kind.__name__)
+def test_no_false_alarm_in_ten_thousand_tables(correct):
+    report = conform(correct.answer, correct.learner, tables=10_000, seed=1)
+    assert (report.failed, report.skipped, report.passed > 10_000) == (0, 0, True), str(report)

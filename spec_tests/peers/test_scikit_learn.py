@@ -1,0 +1,158 @@
+import pickle
+import sys
+import warnings
+from random import Random
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+from sklearn.base import clone
+from sklearn.ensemble import BaggingClassifier
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.estimator_checks import estimator_checks_generator
+
+import dtref
+from dtref.estimator import TreeClassifier
+from dtref.evaluate import holdout
+from dtref.oracle import check, conform
+from dtref.show import explain
+
+from ..exported import python_classes
+from ..strategies import to_table
+from ..support import ROOT, close, refuses
+
+
+def numeric_rows(seed, size=120):
+    random = Random(seed)
+    cells = [[random.randrange(2**20) / 2**10 for _ in range(3)] for _ in range(size)]
+    return cells, [int(a + b + random.gauss(0, 300)) // 700 % 3 for a, b, _ in cells]
+
+
+@pytest.mark.parametrize("criterion", ["gini", "gain"])
+@pytest.mark.parametrize("seed", range(25))
+def test_where_nothing_ties_trees_alphas_and_importances_are_the_same(seed, criterion):
+    """Random weights, and a depth that leaves every node many rows, rule out ties."""
+    cells, labels = numeric_rows(seed, 400)
+    weights = [1 + Random(seed * 1000 + row).random() for row in range(len(cells))]
+    table = to_table([[*row, label] for row, label in zip(cells, labels)], weights)
+    assert "It ties with" not in " ".join(str(explain(table, dtref.CART(criterion, max_depth=3))).split())
+    theirs = DecisionTreeClassifier(criterion=criterion.replace("gain", "entropy"), max_depth=3)
+    path = theirs.cost_complexity_pruning_path(cells, labels, weights)
+    stages = dtref.pruning_path(dtref.fit(table, dtref.CART(criterion, max_depth=3)))
+    assert [stage.alpha for stage in stages] == close(list(path.ccp_alphas))
+    assert [stage.cost for stage in stages] == close(list(path.impurities))
+    for alpha in path.ccp_alphas:
+        theirs.set_params(ccp_alpha=alpha).fit(cells, labels, weights)
+        ours = dtref.fit(table, dtref.CART(criterion, alpha, max_depth=3))
+        tests = zip(theirs.tree_.feature, theirs.tree_.threshold)
+        expected = [(f"x{f}", t) if f >= 0 else (None, None) for f, t in tests]
+        assert [(node.attribute, node.threshold) for node in ours.nodes] == expected
+        assert list(dtref.feature_importance(ours).values()) == close(list(theirs.feature_importances_))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_check_takes_a_fitted_tree_whatever_its_ties(seed):
+    cells, labels = numeric_rows(seed)
+    table = to_table([[*row, label] for row, label in zip(cells, labels)])
+    options = {"random_state": seed, "criterion": ["gini", "entropy"][seed % 2], "min_samples_leaf": [1, 3, 0.05][seed % 3]}
+    assert check(table, DecisionTreeClassifier(**options).fit(cells, labels))
+    assert check(table, DecisionTreeClassifier(splitter="random", **options).fit(cells, labels)).failures
+    assert check(table, DecisionTreeClassifier(ccp_alpha=0.01, **options).fit(cells, labels)).status == "unchecked"
+
+
+def test_the_adapter_fails_only_where_single_precision_merges_values():
+    command = [sys.executable, str(ROOT / "examples" / "scikit_learn_adapter.py")]
+    report = conform(command, dtref.CART(), without=["nominal", "missing"], timeout=60)
+    lost = {"neighbouring-floats", "tiny-floats", "single-precision", "unrounded-threshold"}
+    assert (report.failed, report.passed > 250) == (len(lost), True), str(report)
+    assert {failure.case for failure in report.failures} <= lost
+
+
+def test_the_figures_of_an_evaluation():
+    (cells, labels), (new_cells, truth) = numeric_rows(1), numeric_rows(2)
+    tree = dtref.fit(to_table([[*row, label] for row, label in zip(cells, labels)]))
+    weights = [1 + row % 3 / 2 for row in range(len(truth))]
+    test = to_table([[*row, label] for row, label in zip(new_cells, truth)], weights)
+    result, guesses = holdout(tree, test), [dtref.classify(tree, row) for row in test.rows()]
+    assert result.kappa == close(metrics.cohen_kappa_score(truth, guesses, sample_weight=weights))
+    assert np.allclose(result.confusion, metrics.confusion_matrix(truth, guesses, sample_weight=weights))
+    theirs = metrics.precision_recall_fscore_support(truth, guesses, sample_weight=weights)
+    assert np.allclose([list(each.values()) for each in (result.precision, result.recall, result.f1)], theirs[:3])
+
+
+@pytest.fixture
+def frame():
+    rows = range(120)
+    return pd.DataFrame(
+        {
+            "text": [["red", "green", None][row % 3] for row in rows],
+            "grade": pd.Categorical([[3, 1, 2, None][row % 4] for row in rows], [3, 2, 1]),
+            "band": pd.cut(list(rows), 3),
+            "flag": [row % 5 == 0 for row in rows],
+            "day": pd.to_datetime([f"2024-01-{row % 28 + 1:02}" if row % 11 else None for row in rows]),
+            "count": pd.array([row % 7 or None for row in rows], "Int64"),
+            "maybe": pd.array([[True, False, None][row // 3 % 3] for row in rows], "boolean"),
+            "size": np.array([row % 13 / 8 for row in rows], "float32"),
+        }
+    )
+
+
+@pytest.mark.parametrize("column", ["text", "grade", "band", "flag", "day", "count", "maybe", "size"])
+def test_each_kind_of_pandas_column_is_learnt_and_bound_by_name(frame, column):
+    known = frame[frame[column].notna()]
+    labels = np.where(known[column] == known[column].iloc[0], "same", "other")
+    model = TreeClassifier("id3").fit(known[[column]], labels)
+    assert list(model.predict(known[known.columns[::-1]])) == list(labels)
+    assert np.allclose(model.predict_proba(frame).sum(axis=1), 1)
+    kind = {"day": "date", "count": "numeric", "size": "numeric"}.get(column, "nominal")
+    assert model.tree_.attributes[0].type == kind
+    with refuses(f"lacks {column}"):
+        model.predict(frame.drop(columns=column))
+
+
+def test_numpy_and_pandas_scalars_in_a_row(frame):
+    tree = TreeClassifier("id3").fit(frame.drop(columns="band"), [row % 2 + row // 60 for row in range(120)]).tree_
+    rows = [{name: frame[name].iloc[row] for name in frame} for row in range(120)]
+    assert [dtref.classify(tree, row) for row in rows] == python_classes(tree, rows)
+    days = np.array([["2024-01-01"], ["2024-01-02"]], "datetime64[ns]")
+    model = TreeClassifier("id3").fit(days, ["a", "b"])
+    assert str(model.tree_).startswith("x0 <= 2024-01-01: a")
+    assert dtref.classify(model.tree_, {"x0": days[1, 0]}) == "b"
+
+
+def test_pipelines_searches_ensembles_and_pickles(frame):
+    labels = pd.Series(np.where(frame["flag"] | (frame["size"] > 1), "yes", "no"), name="outcome")
+    pipeline = Pipeline([("same", FunctionTransformer()), ("tree", TreeClassifier())])
+    assert cross_val_score(pipeline, frame, labels, cv=3).min() > 0.9
+    grid = {"tree__algorithm": ["cart", dtref.ID3()], "tree__max_depth": np.array([0, 3])}
+    search = GridSearchCV(pipeline, grid, cv=3, scoring="roc_auc", error_score="raise").fit(frame, labels)
+    assert search.best_params_["tree__max_depth"] == 3
+    bag = BaggingClassifier(TreeClassifier(), random_state=0).fit(frame.drop(columns="band"), labels)
+    assert bag.score(frame.drop(columns="band"), labels) > 0.95
+    model = clone(search.best_estimator_[-1]).fit(frame, labels)
+    assert pickle.loads(pickle.dumps(model)).tree_ == model.tree_
+    assert model.feature_importances_[[3, 7]].sum() == close(1)
+
+
+# These expect a refusal, or a warning, in scikit-learn's own words.
+WORDING = {
+    "check_complex_data",
+    "check_dtype_object",
+    "check_estimators_empty_data_messages",
+    "check_supervised_y_2d",
+    "check_dataframe_column_names_consistency",
+}
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", ".* does not inherit from")
+    EVERY_CHECK = list(estimator_checks_generator(TreeClassifier("cart")))
+CHECKS = [pair for pair in EVERY_CHECK if pair[1].func.__name__ not in WORDING]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("model", "test"), CHECKS, ids=[test.func.__name__ for _, test in CHECKS])
+def test_scikit_learns_own_checks(model, test):
+    test(model)

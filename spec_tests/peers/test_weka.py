@@ -1,0 +1,87 @@
+import json
+import os
+import re
+from math import fsum
+
+import pytest
+
+import dtref
+from dtref.export import export
+from dtref.oracle import check, conform
+from dtref.oracle.problem import Problem
+
+from ..support import GOLDEN, LEARNERS, assert_same_as_j48, j48_learner
+from .weka import command, live_weka, random_problem
+
+NAMES = (
+    "breast-cancer contact-lenses credit-g diabetes glass hypothyroid ionosphere iris labor "
+    "segment-challenge soybean vote weather.nominal weather.numeric"
+).split()
+
+
+@pytest.fixture(scope="module")
+def weka():
+    with live_weka() as ask:
+        yield ask
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_recorded_trees_of_the_public_data_sets(shared, name):
+    table = dtref.read(shared / "data" / f"{name}.arff")
+    runs = json.loads((shared / "j48" / f"{name}.json").read_text())["runs"]
+    assert len(runs) == 7
+    for flags, run in runs.items():
+        assert_same_as_j48(table, dtref.fit(table, j48_learner(flags)), run)
+    for flags in ("-C 0.25 -M 2", "-B"):
+        assert check(table, runs[flags]["text"], j48_learner(flags))
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("algorithm", [learner.algorithm for learner in LEARNERS])
+def test_the_main_job_on_the_public_data_sets(shared, cli, name, algorithm):
+    path = shared / "data" / f"{name}.arff"
+    assert cli("fit", path, "--algorithm", algorithm, "-o", "model.json")[0] == 0
+    status, output, _ = cli("predict", "model.json", path, "--why")
+    assert (status, output.count("\n")) == (0, len(dtref.read(path)) + 1)
+    assert cli("rules", "model.json")[1].count("\n") == dtref.load("model.json").leaves
+    assert cli("check", path, "model.json")[0] == 0
+
+
+def is_on_a_half_hundredth(tree):
+    """Then the order of J48's sums decides the last digit that it prints."""
+    leaves = [node.weights for node in tree.nodes if not node.children]
+    counts = [count for each in leaves for count in (fsum(each), fsum(each) - max(each))]
+    return any(abs(count * 100 % 1 - 0.5) < 1e-6 for count in counts)
+
+
+@pytest.mark.parametrize("batch", range(int(os.environ.get("DTREF_WEKA_BATCHES", "10"))))
+def test_random_tables_against_live_weka(weka, batch):
+    for seed in range(500 * batch, 500 * (batch + 1)):
+        problem = random_problem(seed)
+        table, run = problem.table(), weka(problem.request())
+        tree = dtref.fit(table, problem.learner)
+        print(seed)
+        assert_same_as_j48(table, tree, run, text=not is_on_a_half_hundredth(tree))
+        assert re.sub(r"\(.*\)", "", export(tree, "weka")) == re.sub(r"\(.*\)", "", run["text"])
+
+
+def test_the_golden_records_are_what_weka_says(weka):
+    for text in (GOLDEN / "j48" / "random.jsonl").read_text().splitlines():
+        record = json.loads(text)
+        assert weka(record["request"])["tree"] == record["reply"]["tree"]
+
+
+@pytest.mark.parametrize("number", [0.0000005, 0.0078125, 2.5e-6, 1.2345675, -1e-9, 1e15 / 3, 1.5e22, -7.0])
+@pytest.mark.parametrize("binary", [False, True])
+def test_thresholds_are_printed_as_java_prints_them(weka, number, binary):
+    rows = [[number, "a"]] * 2 + [[abs(number) * 2 + 1, "b"]] * 2
+    problem = Problem.of(dtref.Table.from_rows(rows, ["x", "class"]), dtref.C45(binary=binary))
+    tree = dtref.fit(problem.table(), problem.learner)
+    assert export(tree, "weka") == weka(problem.request())["text"]
+
+
+def test_weka_conforms(tmp_path, monkeypatch):
+    monkeypatch.setenv("WEKA_HOME", str(tmp_path))
+    report = conform(command(), timeout=60)
+    assert report, str(report)
+    assert report.passed > 350
