@@ -11,6 +11,7 @@ CLASSES = 10_000
 TREE_NESTING = 200
 JSON_NESTING = 450  # each level of a nested tree is an object in a list
 NODES = 1_000_000
+JSON_CONTAINERS = 3 * NODES
 NODE_WEIGHTS = 30_000_000  # nodes times classes
 ROW_COPIES = 5_000_000  # rows with a missing cell, times the branches that share them
 TOTAL_WEIGHT = 1e15  # below 2**53, so that sums of whole weights are exact

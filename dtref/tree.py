@@ -149,7 +149,7 @@ class Tree:
     def _shares(self, node: Node) -> list[float]:
         """Return each branch's share of a row whose cell is missing: none if it is empty."""
         children = [self.nodes[child].weights for child in node.children]
-        total = fsum(map(fsum, children))
+        total = fsum(node.weights)
         return [0.0 if self.learner._is_empty(each) else fsum(each) / total for each in children]
 
     @cached_property

@@ -27,7 +27,13 @@ def case_file(case):
         else:
             answer = {"states": states(Problem.of(case.table, learner))}
         answers.append({"learner": catalogue.to_json(learner), **answer})
-    return {"id": case.id, "reason": case.reason, "extreme": case.extreme, "request": request, "answers": answers}
+    return {
+        "id": case.id,
+        "reason": case.reason,
+        "extreme": case.extreme,
+        "request": request,
+        "answers": answers,
+    }
 
 
 def states(problem):
@@ -53,9 +59,13 @@ def states(problem):
         for column, choices in options.items():
             for mine in filter(None, choices):
                 others = [each for other, each in options.items() if other != column]
-                if all(any(not o or not beats(o, mine, criterion) for o in each) for each in others):
+                if all(
+                    any(not o or not beats(o, mine, criterion) for o in each) for each in others
+                ):
                     state["tests"].append(test(place.rows, column, mine.description))
-        if options and all(any(not o or o.gains_nothing(criterion) for o in each) for each in options.values()):
+        if options and all(
+            any(not o or o.gains_nothing(criterion) for o in each) for each in options.values()
+        ):
             state["zero_gain"] = True
         return state
 
@@ -68,7 +78,11 @@ def states(problem):
             groups = [{v for v in values if (v > description[0]) == up} for up in (False, True)]
         else:
             subsets = referee.dialect.subsets
-            groups = [set(description), values - set(description)] if subsets else [{v} for v in description]
+            groups = (
+                [set(description), values - set(description)]
+                if subsets
+                else [{v} for v in description]
+            )
             form = {"groups": [sorted(group) for group in groups]}
         parts = [[pair for pair in known if pair[0][column] in group] for group in groups]
         parts = share_out(parts, [pair for pair in rows if pair[0][column] is None])

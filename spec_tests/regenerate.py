@@ -8,7 +8,7 @@ from dtref.oracle.cases import fixed_cases
 from dtref.show import draw
 
 from .answers import case_file
-from .support import GOLDEN, ROOT
+from .support import GOLDEN, ROOT, drops_a_share
 
 
 def compact(value):
@@ -20,7 +20,9 @@ def conformance_cases():
         record = case_file(case)
         answers = ",\n".join(map(compact, record.pop("answers")))
         head = "".join(f'"{key}": {compact(value)},\n' for key, value in record.items())
-        (GOLDEN / "conformance" / f"{case.id}.json").write_text(f'{{\n{head}"answers": [\n{answers}\n]\n}}\n')
+        (GOLDEN / "conformance" / f"{case.id}.json").write_text(
+            f'{{\n{head}"answers": [\n{answers}\n]\n}}\n'
+        )
     (ROOT / "docs" / "tennis.svg").write_text(draw(dtref.fit(dtref.sample("tennis"))))
 
 
@@ -34,9 +36,10 @@ def j48_records():
             seed += 1
             request = random_problem(seed, sizes=(8, 14, 25, 40, 70)).request()
             reply = ask(request)
-            if "children" in reply["tree"] and len(compact(reply["tree"])) < 4000:
+            tree = reply["tree"]
+            if "children" in tree and len(compact(tree)) < 4000 and not drops_a_share(tree):
                 shown = {key: reply[key][:6] for key in ("probabilities", "predictions")}
-                lines.append(compact({"request": request, "reply": {"tree": reply["tree"], **shown}}))
+                lines.append(compact({"request": request, "reply": {"tree": tree, **shown}}))
     (GOLDEN / "j48" / "random.jsonl").write_text("\n".join(lines) + "\n")
 
 

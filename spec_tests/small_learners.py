@@ -50,7 +50,11 @@ class Textbook:
 
     def gain(self, table, unknown):
         known = sum(map(sum, table))
-        return (self.impurity([*map(sum, zip(*table))]) - self.average(table)) * known / (known + unknown)
+        return (
+            (self.impurity([*map(sum, zip(*table))]) - self.average(table))
+            * known
+            / (known + unknown)
+        )
 
     def split_info(self, table, unknown):
         return self.entropy([*map(sum, table), unknown])
@@ -75,7 +79,9 @@ class Textbook:
         return low
 
     def subsets(self, values):
-        return [[values[0], *c] for n in range(len(values) - 1) for c in combinations(values[1:], n)]
+        return [
+            [values[0], *c] for n in range(len(values) - 1) for c in combinations(values[1:], n)
+        ]
 
     def branches(self, attribute, present):
         return attribute["values"]
@@ -101,7 +107,9 @@ class Textbook:
 
     def share_out(self, parts, unknown):
         known = sum(map(self.size, parts))
-        return [part and part + [(r, w * self.size(part) / known) for r, w in unknown] for part in parts]
+        return [
+            part and part + [(r, w * self.size(part) / known) for r, w in unknown] for part in parts
+        ]
 
     def columns(self, used):
         return range(len(self.attributes))
@@ -208,8 +216,14 @@ def loading(change):
 
 T, RATIO, CART = Textbook, dtref.ID3("gain_ratio"), dtref.CART()
 
-faulty("UnweightedBranches", average=lambda s, t: sum(s.impurity(r) for r in t if any(r)) / sum(map(any, t)))
-faulty("LessThanForAtMost", route=lambda s, t, c: int(c >= t["threshold"]) if "threshold" in t else T.route(s, t, c))
+faulty(
+    "UnweightedBranches",
+    average=lambda s, t: sum(s.impurity(r) for r in t if any(r)) / sum(map(any, t)),
+)
+faulty(
+    "LessThanForAtMost",
+    route=lambda s, t, c: int(c >= t["threshold"]) if "threshold" in t else T.route(s, t, c),
+)
 faulty("ThresholdIsTheHigherValue", threshold=lambda s, low, high: high)
 faulty("LastThresholdSkipped", gaps=lambda s, v: T.gaps(s, v)[:-1])
 faulty("FirstThresholdSkipped", gaps=lambda s, v: T.gaps(s, v)[1:])
@@ -221,17 +235,24 @@ faulty("NaiveMidpoint", threshold=lambda s, low, high: (low + high) / 2)
 faulty("RoundedThreshold", threshold=lambda s, low, high: round(low, 6))
 faulty("SinglePrecision", threshold=lambda s, low, high: single(low))
 faulty("IntegerMidpoint", threshold=lambda s, low, high: (low + high) // 2)
-faulty("AttributeNotReused", columns=lambda s, used: [c for c in T.columns(s, used) if c not in used])
+faulty(
+    "AttributeNotReused", columns=lambda s, used: [c for c in T.columns(s, used) if c not in used]
+)
 faulty("LastAttributeSkipped", columns=lambda s, used: range(max(len(s.attributes) - 1, 1)))
 faulty("AtMost64Attributes", columns=lambda s, used: T.columns(s, used)[:64])
-faulty("StopsAtZeroGain", choose=lambda s, r, u: c if (c := T.choose(s, r, u)) and c[0] > 1e-12 else None)
+faulty(
+    "StopsAtZeroGain",
+    choose=lambda s, r, u: c if (c := T.choose(s, r, u)) and c[0] > 1e-12 else None,
+)
 faulty("HiddenDepthLimit", stops=lambda s, r, u: len(u) >= 32 or T.stops(s, r, u))
 faulty("NeedsThreeRows", stops=lambda s, r, u: len(r) < 3 or T.stops(s, r, u))
 faulty("NearlyPureIsPure", stops=lambda s, r, u: max(s.count(r)) >= 0.999 * s.size(r))
 faulty("SplitsPureNodes", stops=lambda s, r, u: not r)
 faulty("LowestGainWins", pick=lambda s, scored: min(scored, key=lambda pair: pair[0]))
 faulty("ScoresRounded", pick=lambda s, scored: max(scored, key=lambda pair: round(pair[0], 4)))
-faulty("EpsilonTies", pick=lambda s, all_: next(p for p in all_ if p[0] > T.pick(s, all_)[0] - 1e-9))
+faulty(
+    "EpsilonTies", pick=lambda s, all_: next(p for p in all_ if p[0] > T.pick(s, all_)[0] - 1e-9)
+)
 faulty("GiniForEntropy", entropy=T.gini)
 faulty("ErrorRateForGini", CART, gini=lambda s, n: 1 - max(n) / (sum(n) or 1))
 faulty("OnlyTwoClassesCounted", entropy=lambda s, n: T.entropy(s, n[:2]))
@@ -241,19 +262,57 @@ faulty("SplitInfoOmitsUnknown", RATIO, split_info=lambda s, t, u: T.split_info(s
 faulty("SplitInfoIsLogOfBranches", RATIO, split_info=lambda s, t, u: log2(len(t)))
 faulty("NoDiscountForMissing", gain=lambda s, t, u: T.gain(s, t, 0))
 faulty("MissingRowsDropped", share_out=lambda s, parts, unknown: parts)
-faulty("MissingRowsCopiedWhole", share_out=lambda s, parts, unknown: [p and p + unknown for p in parts])
-faulty("MissingRowsToTheLargest", share_out=lambda s, ps, u: [p + u if p is max(ps, key=len) else p for p in ps])
+faulty(
+    "MissingRowsCopiedWhole", share_out=lambda s, parts, unknown: [p and p + unknown for p in parts]
+)
+faulty(
+    "MissingRowsToTheLargest",
+    share_out=lambda s, ps, u: [p + u if p is max(ps, key=len) else p for p in ps],
+)
 faulty(
     "MissingCountedAsAValue",
-    load=loading(lambda rows, request: [([a.get("values", [0])[0] if c is None else c for a, c in zip(request["attributes"], r)] + r[-1:], w) for r, w in rows]),
+    load=loading(
+        lambda rows, request: [
+            (
+                [
+                    a.get("values", [0])[0] if c is None else c
+                    for a, c in zip(request["attributes"], r)
+                ]
+                + r[-1:],
+                w,
+            )
+            for r, w in rows
+        ]
+    ),
 )
 faulty("WeightsIgnored", load=loading(lambda rows, _: [(row, 1) for row, _ in rows]))
-faulty("DuplicatesRemoved", load=loading(lambda rows, _: list({repr(pair): pair for pair in rows}.values())))
+faulty(
+    "DuplicatesRemoved",
+    load=loading(lambda rows, _: list({repr(pair): pair for pair in rows}.values())),
+)
 faulty("FirstThousandRows", load=loading(lambda rows, _: rows[:1000]))
-faulty("FirstRowNamesTheLeaf", leaf=lambda s, rows: {"class": rows[0][0][-1] if rows else s.classes[0]})
-faulty("MinorityLeaf", leaf=lambda s, rows: {"class": min((n or 1e99, str(c)) for n, c in zip(s.count(rows), s.classes))[1]})
-faulty("WeightsAsShares", leaf=lambda s, r: {**T.leaf(s, r), "weights": [n / (s.size(r) or 1) for n in s.count(r)]})
-faulty("MinLeafIsStrict", dtref.ID3(min_leaf=2), admissible=lambda s, t: sum(sum(r) > 2 for r in t) >= 2)
-faulty("MinLeafOnEveryBranch", dtref.ID3(min_leaf=2), admissible=lambda s, t: T.admissible(s, t) and all(not 0 < sum(r) < 2 for r in t))
+faulty(
+    "FirstRowNamesTheLeaf", leaf=lambda s, rows: {"class": rows[0][0][-1] if rows else s.classes[0]}
+)
+faulty(
+    "MinorityLeaf",
+    leaf=lambda s, rows: {
+        "class": min((n or 1e99, str(c)) for n, c in zip(s.count(rows), s.classes))[1]
+    },
+)
+faulty(
+    "WeightsAsShares",
+    leaf=lambda s, r: {**T.leaf(s, r), "weights": [n / (s.size(r) or 1) for n in s.count(r)]},
+)
+faulty(
+    "MinLeafIsStrict",
+    dtref.ID3(min_leaf=2),
+    admissible=lambda s, t: sum(sum(r) > 2 for r in t) >= 2,
+)
+faulty(
+    "MinLeafOnEveryBranch",
+    dtref.ID3(min_leaf=2),
+    admissible=lambda s, t: T.admissible(s, t) and all(not 0 < sum(r) < 2 for r in t),
+)
 faulty("OneValueAgainstTheRest", CART, subsets=lambda s, v: [[each] for each in v])
 faulty("ValuesTakenAsOrdered", CART, subsets=lambda s, v: [v[:n] for n in range(1, len(v))])

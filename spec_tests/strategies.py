@@ -74,7 +74,9 @@ carts = st.builds(dtref.CART, criterion=st.sampled_from(["gini", "gain"]), **_co
 c45s = st.builds(
     dtref.C45,
     confidence=st.sampled_from([0.25, 0.1, 0.5]),
-    **dict.fromkeys(("prune", "raising", "collapse", "binary", "laplace", "mdl", "snap"), st.booleans()),
+    **dict.fromkeys(
+        ("prune", "raising", "collapse", "binary", "laplace", "mdl", "snap"), st.booleans()
+    ),
     **{**_common, "min_leaf": st.sampled_from([1, 1, 2])},
 )
 greedy_learners = id3s | carts

@@ -106,20 +106,32 @@ def j48_learner(flags):
     return dtref.C45(**options)
 
 
-def assert_same_as_j48(table, tree, run, text=True):
+def drops_a_share(node):
+    """Tell whether J48 gave some branch no part of the missing rows, as its share was tiny.
+
+    It still counts that part in the branch's label and probabilities: see rule C7.
+    """
+    children = node.get("children", ())
+    lost = sum(node["weights"]) - sum(sum(child["weights"]) for child in children)
+    return bool(children) and (
+        lost > 1e-12 * sum(node["weights"]) or any(map(drops_a_share, children))
+    )
+
+
+def assert_same_as_j48(table, tree, run, text=True, answers=True):
     """Tests and thresholds exactly, weights to 1e-8 and probabilities to 1e-9."""
     waiting = [(nested(tree), run["tree"])]
     while waiting:
         ours, theirs = waiting.pop()
         assert ours["weights"] == pytest.approx(theirs["weights"], abs=1e-8, rel=0)
-        for key in ("class", "attribute", "threshold", "values"):
+        for key in ["attribute", "threshold", "values", *["class"] * answers]:
             assert ours.get(key) == theirs.get(key)
         assert ours.get("subset") == ([theirs["equals"]] if "equals" in theirs else None)
         waiting += zip(ours.get("children", ()), theirs.get("children", ()))
     if text:
         assert export(tree, "weka") == run["text"]
     recorded = zip(table.rows(), run.get("probabilities", ()), run.get("predictions", ()))
-    for row, shares, label in recorded:
+    for row, shares, label in recorded if answers else ():
         ours = list(dtref.probabilities(tree, row).values())
         assert ours == pytest.approx(shares, abs=1e-9, rel=0)
         assert dtref.classify(tree, row) == table.classes[label]

@@ -97,7 +97,10 @@ ROWS = "sunny, 1.5, x1, St. Ives, Play.\n\nrain\\, heavy, ?, x2, Bath, Don't Pla
 def test_a_names_and_data_pair(write, given):
     write(NAMES, "golf.names")
     table = read(write(ROWS, "golf.data").with_name(given))
-    assert (table.classes, table.attributes[0].values) == (("Play", "Don't Play"), ("sunny", "overcast", "rain, heavy"))
+    assert (table.classes, table.attributes[0].values) == (
+        ("Play", "Don't Play"),
+        ("sunny", "overcast", "rain, heavy"),
+    )
     assert table.rows() == [
         {"outlook": "sunny", "dew point": 1.5, "town": "St. Ives", "class": "Play"},
         {"outlook": "rain, heavy", "dew point": None, "town": "Bath", "class": "Don't Play"},
@@ -106,7 +109,9 @@ def test_a_names_and_data_pair(write, given):
 
 def test_the_first_entry_may_name_the_target(write):
     write("sick.\nsick: no, yes.\nseen: date.\n", "t.names")
-    assert read(write("yes, 2024/01/31\n", "t.data")).rows() == [{"seen": date(2024, 1, 31), "sick": "yes"}]
+    assert read(write("yes, 2024/01/31\n", "t.data")).rows() == [
+        {"seen": date(2024, 1, 31), "sick": "yes"}
+    ]
 
 
 @pytest.mark.parametrize(

@@ -20,22 +20,37 @@ COMMAND = [sys.executable, "-m", "dtref"]
 
 
 def test_the_main_job(cli):
-    status, tree, summary = cli("fit", TENNIS, "--algorithm", "id3", "-o", "model.json", "--importance")
+    status, tree, summary = cli(
+        "fit", TENNIS, "--algorithm", "id3", "-o", "model.json", "--importance"
+    )
     assert status == 0
     assert "|   Humidity <= 70: Yes (2)\n" in tree
     assert "Outlook           0.262" in tree
-    assert summary == "dtref: 14 rows; nominal: Outlook, Wind; numeric: Temperature, Humidity; target: Decision (2 classes)\n"
-    rows = list(csv.reader(io.StringIO(cli("predict", "model.json", TENNIS, "--why", "--probabilities")[1])))
-    assert rows[:2] == [["Decision", "P(No)", "P(Yes)", "why"], ["No", "1.0", "0.0", "Outlook = Sunny AND Humidity > 70"]]
+    assert (
+        summary
+        == "dtref: 14 rows; nominal: Outlook, Wind; numeric: Temperature, Humidity; target: Decision (2 classes)\n"
+    )
+    rows = list(
+        csv.reader(io.StringIO(cli("predict", "model.json", TENNIS, "--why", "--probabilities")[1]))
+    )
+    assert rows[:2] == [
+        ["Decision", "P(No)", "P(Yes)", "why"],
+        ["No", "1.0", "0.0", "Outlook = Sunny AND Humidity > 70"],
+    ]
     assert [row[0] for row in rows] == [text.split(",")[-1] for text in TENNIS.read_text().split()]
     assert cli("rules", "model.json")[1] == cli("rules", "model.json", "--simplify")[1]
     assert cli("rules", "model.json")[1].count("IF ") == 5
 
 
 def test_every_option_has_a_flag(cli):
-    flags = "--confidence .1 --min-leaf 3 --no-prune --no-raising --no-collapse --binary --laplace --no-mdl --no-snap --max-depth 4 --missing drop"
+    flags = (
+        "--confidence .1 --min-leaf 3 --no-prune --no-raising --no-collapse --binary "
+        "--laplace --no-mdl --no-snap --max-depth 4 --missing drop"
+    )
     cli("fit", TENNIS, *flags.split(), "-o", "model.json")
-    assert dtref.load("model.json").learner == dtref.C45(0.1, 3, False, False, False, True, True, False, False, 4, "drop")
+    assert dtref.load("model.json").learner == dtref.C45(
+        0.1, 3, False, False, False, True, True, False, False, 4, "drop"
+    )
 
 
 @pytest.mark.parametrize(
@@ -43,9 +58,15 @@ def test_every_option_has_a_flag(cli):
     [
         (["fit", "absent.csv"], "absent.csv: No such file"),
         (["fit", "."], "directory"),
-        (["fit", TENNIS, "--target", "Play"], "no column 'Play' for --target; choose from Outlook,"),
+        (
+            ["fit", TENNIS, "--target", "Play"],
+            "no column 'Play' for --target; choose from Outlook,",
+        ),
         (["fit", TENNIS, "--target", "Wind", "--ignore", "Wind"], "target column is ignored"),
-        (["fit", TENNIS, "--criterion", "gini"], "--criterion does not apply to c45; drop it, or give --algorithm id3 or cart"),
+        (
+            ["fit", TENNIS, "--criterion", "gini"],
+            "--criterion does not apply to c45; drop it, or give --algorithm id3 or cart",
+        ),
         (["fit", TENNIS, "--algorithm", "id3", "--no-prune"], "--no-prune does not apply to id3"),
         (["fit", TENNIS, "--min-leaf", "-1"], "min_leaf must be"),
         (["fit", TENNIS, "--min-leaf", "x"], "see 'dtref fit --help'"),
@@ -74,7 +95,15 @@ def test_bad_input_gets_one_line_and_loses_nothing(cli, write, words, message):
 
 @pytest.mark.parametrize(
     ("format", "start"),
-    [("python", '"""A dec'), ("c", "/* A dec"), ("sql", "SELECT"), ("dot", "digraph"), ("mermaid", "flowchart"), ("svg", "<svg"), ("weka", "J48 pruned")],
+    [
+        ("python", '"""A dec'),
+        ("c", "/* A dec"),
+        ("sql", "SELECT"),
+        ("dot", "digraph"),
+        ("mermaid", "flowchart"),
+        ("svg", "<svg"),
+        ("weka", "J48 pruned"),
+    ],
 )
 def test_export(cli, tmp_path, format, start):
     cli("fit", TENNIS, "-o", "model.json")
@@ -85,7 +114,20 @@ def test_export(cli, tmp_path, format, start):
 
 
 def test_check(cli, write):
-    cli("fit", TENNIS, "--target", "Wind", "--ignore", "Outlook", "--nominal", "Humidity", "--algorithm", "id3", "-o", "model.json")
+    cli(
+        "fit",
+        TENNIS,
+        "--target",
+        "Wind",
+        "--ignore",
+        "Outlook",
+        "--nominal",
+        "Humidity",
+        "--algorithm",
+        "id3",
+        "-o",
+        "model.json",
+    )
     assert cli("check", TENNIS, "model.json")[0] == 0
     status, output, _ = cli("check", TENNIS, "model.json", "--max-depth", "0", "--json")
     assert (status, json.loads(output)["failures"][0]["kind"]) == (1, "should-be-leaf")
@@ -100,7 +142,9 @@ def test_a_label_that_looks_like_a_formula_is_written_as_text(cli, write):
     path = write("x\n" + "\n".join(map(str, range(len(labels)))))
 
     def written(*flags):
-        return [row[0] for row in csv.reader(io.StringIO(cli("predict", "model.json", path, *flags)[1]))][1:]
+        return [
+            row[0] for row in csv.reader(io.StringIO(cli("predict", "model.json", path, *flags)[1]))
+        ][1:]
 
     assert written("--raw") == labels
     assert written() == [f"'{label}" for label in labels[:6]] + labels[6:]
@@ -136,7 +180,12 @@ def test_a_closed_pipe_is_no_error(tmp_path):
     dtref.save(dtref.fit(chain(10), dtref.ID3()), tmp_path / "model.json")
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run([*COMMAND, "rules", tmp_path / "model.json"], cwd=ROOT, stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run(
+        [*COMMAND, "rules", tmp_path / "model.json"],
+        cwd=ROOT,
+        stdout=writer,
+        stderr=subprocess.PIPE,
+    )
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
 
@@ -160,7 +209,10 @@ def test_progress_counts_the_weight_that_has_reached_its_leaves(monkeypatch):
 
 @pytest.mark.slow
 def test_long_work_shows_progress_on_a_terminal_and_ctrl_c_stops_it(write):
-    path, model = write("x,c\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(30_000))), write("old", "model.json")
+    path, model = (
+        write("x,c\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(30_000))),
+        write("old", "model.json"),
+    )
     screen, side = pty.openpty()
     command = [*COMMAND, "fit", path, "--algorithm", "id3", "-o", model]
     interruptible = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}

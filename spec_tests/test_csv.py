@@ -31,7 +31,10 @@ SAME = {
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
     "bom": codecs.BOM_UTF8 + CLEAN.encode(),
-    **{name: CLEAN.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
+    **{
+        name: CLEAN.encode(name)
+        for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+    },
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no final newline": CLEAN.rstrip(),
@@ -47,7 +50,10 @@ SAME = {
     "spaces around quotes": CLEAN.replace("Oslo", ' "Oslo" '),
     "decomposed accents": normalize("NFD", CLEAN[:22]) + CLEAN[22:],
     "row labels": "".join(f"{i or ''},{row}\n" for i, row in enumerate(CLEAN.split())),
-    **{f"missing as {word}": CLEAN.replace(",,", f",{word},") for word in ("?", "NA", "n/a", "#N/A", "NaN")},
+    **{
+        f"missing as {word}": CLEAN.replace(",,", f",{word},")
+        for word in ("?", "NA", "n/a", "#N/A", "NaN")
+    },
 }
 
 
@@ -64,7 +70,10 @@ def test_the_same_table(write, variant):
 @pytest.mark.parametrize("variant", SAME)
 def test_the_same_predictions(cli, write, variant):
     dtref.save(dtref.fit(EXPECTED, dtref.ID3()), "model.json")
-    assert cli("predict", "model.json", write(SAME[variant]))[:2] == cli("predict", "model.json", write(CLEAN))[:2]
+    assert (
+        cli("predict", "model.json", write(SAME[variant]))[:2]
+        == cli("predict", "model.json", write(CLEAN))[:2]
+    )
 
 
 def test_standard_input_and_header_case(monkeypatch):
@@ -75,7 +84,11 @@ def test_standard_input_and_header_case(monkeypatch):
 @pytest.mark.parametrize(
     ("text", "words", "options"),
     [
-        (CLEAN.replace("Köln", "Кёльн").encode("utf-8") + b"\xff,1,a\n", "line 6 is not valid UTF-8; give its --encoding", None),
+        (
+            CLEAN.replace("Köln", "Кёльн").encode("utf-8") + b"\xff,1,a\n",
+            "line 6 is not valid UTF-8; give its --encoding",
+            None,
+        ),
         (CLEAN.encode("utf-16")[:-1], "not valid utf-16", None),
         (CLEAN + "Total,1241.75,\n", "line 6 looks like a totals row", {"skip_footer": 1}),
         (CLEAN + "Source: a survey\n", "--skip-footer if it is a footnote", {"skip_footer": 1}),
@@ -116,12 +129,17 @@ def test_a_file_without_a_header(cli, write, text):
     table = read(write(text), header=False)
     assert (len(table), table.target, len(read(write(text), header=True))) == (4, "column3", 3)
     cli("fit", write(text), "--no-header", "--algorithm", "id3", "-o", "model.json")
-    assert cli("predict", "model.json", write(text))[1].split()[1:] == [row["column3"] for row in table.rows()]
+    assert cli("predict", "model.json", write(text))[1].split()[1:] == [
+        row["column3"] for row in table.rows()
+    ]
 
 
 def test_rows_without_a_header_are_bound_by_position_when_asked(cli, write):
     dtref.save(dtref.fit(EXPECTED, dtref.ID3()), "model.json")
-    assert cli("predict", "model.json", write("Oslo,7\nKöln,1234.5\n"), "--no-header")[1] == "class\nb\na\n"
+    assert (
+        cli("predict", "model.json", write("Oslo,7\nKöln,1234.5\n"), "--no-header")[1]
+        == "class\nb\na\n"
+    )
 
 
 def test_an_ambiguous_number_needs_a_flag_or_another_column(write):
@@ -136,7 +154,21 @@ def test_an_ambiguous_number_needs_a_flag_or_another_column(write):
 
 @pytest.mark.parametrize(
     "text",
-    ["2024-03-15", "2024/3/15", "15.03.2024", "15/03/2024", "3/15/2024", "15-03-24", "15 Mar 2024", "15-Mar-24", "March 15th, 2024", "Fri, 15 March 2024", "2024年3月15日", "3/15/24 12:00 AM", "2024-03-15T02:00:00+02:00"],
+    [
+        "2024-03-15",
+        "2024/3/15",
+        "15.03.2024",
+        "15/03/2024",
+        "3/15/2024",
+        "15-03-24",
+        "15 Mar 2024",
+        "15-Mar-24",
+        "March 15th, 2024",
+        "Fri, 15 March 2024",
+        "2024年3月15日",
+        "3/15/24 12:00 AM",
+        "2024-03-15T02:00:00+02:00",
+    ],
 )
 def test_the_usual_spellings_of_a_date(write, text):
     assert column(write, text) == [date(2024, 3, 15)]
@@ -146,7 +178,11 @@ def test_an_ambiguous_date_needs_a_flag_or_another_row(write):
     with refuses("'01/02/2024' could be 2024-02-01 or 2024-01-02; give --date-order"):
         column(write, "01/02/2024")
     assert column(write, "01/02/2024 1:05 pm", date_order="mdy") == [datetime(2024, 1, 2, 13, 5)]
-    assert column(write, "01/02/2024", "13/02/2024")[0] == column(write, "01.02.2024")[0] == date(2024, 2, 1)
+    assert (
+        column(write, "01/02/2024", "13/02/2024")[0]
+        == column(write, "01.02.2024")[0]
+        == date(2024, 2, 1)
+    )
     with refuses("'2024-02-30' is not a date"):
         column(write, "2024-02-28", "2024-02-29", "2024-02-30")
 
@@ -172,7 +208,10 @@ def test_text_that_stays_text(write):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("x,c\nred,a\nRed,b\nred,a\n", "keeps 'Red' and 'red' apart: they differ only in case; --fold-case"),
+        (
+            "x,c\nred,a\nRed,b\nred,a\n",
+            "keeps 'Red' and 'red' apart: they differ only in case; --fold-case",
+        ),
         ("x,c\nu,1\nu,1.0\n", "keeps '1' and '1.0' apart"),
         ("x,c\n1,a\nsome,b\n", "nominal because of some"),
         ("x,c\n" + "".join(f"{i} kg,a\n" for i in (1, 2, 3, 4, 5, 5)), "a number with a unit"),
@@ -197,7 +236,12 @@ def test_what_is_suspicious_is_named(write, text, words):
 
 
 def test_a_clean_table_has_no_notes(write):
-    assert read(write(CLEAN)).notes == dtref.sample("tennis").notes == dtref.sample("weather").notes == ()
+    assert (
+        read(write(CLEAN)).notes
+        == dtref.sample("tennis").notes
+        == dtref.sample("weather").notes
+        == ()
+    )
 
 
 def test_weights_from_a_column(write):
@@ -208,7 +252,13 @@ def test_weights_from_a_column(write):
 
 @pytest.mark.parametrize(
     "options",
-    [{"delimiter": ";;"}, {"encoding": "klingon"}, {"decimal": "x"}, {"skip": -1}, {"input_format": "xls"}],
+    [
+        {"delimiter": ";;"},
+        {"encoding": "klingon"},
+        {"decimal": "x"},
+        {"skip": -1},
+        {"input_format": "xls"},
+    ],
 )
 def test_a_bad_option(write, options):
     with pytest.raises(dtref.OptionError):
@@ -216,7 +266,12 @@ def test_a_bad_option(write, options):
 
 
 def test_prediction_names_unseen_values_and_matches_respelt_ones(cli, write):
-    table = dtref.Table.from_rows([[True, 5, "a"], [False, 5, "b"], [False, 6, "c"]], "pqc", nominal="q")
+    table = dtref.Table.from_rows(
+        [[True, 5, "a"], [False, 5, "b"], [False, 6, "c"]], "pqc", nominal="q"
+    )
     dtref.save(dtref.fit(table, dtref.ID3()), "model.json")
     assert cli("predict", "model.json", write("p,q\nTRUE,5\nfalse,6.0\n")) == (0, "c\na\nc\n", "")
-    assert "1 value unseen in training: 06" in cli("predict", "model.json", write("p,q\nFalse,06\n"))[2]
+    assert (
+        "1 value unseen in training: 06"
+        in cli("predict", "model.json", write("p,q\nFalse,06\n"))[2]
+    )

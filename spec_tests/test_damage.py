@@ -20,14 +20,33 @@ from .test_arff_and_names import ARFF, NAMES, ROWS
 from .test_csv import SAME
 
 many = settings(max_examples=3 * settings().max_examples)
-PIECES = [*(bytes([byte]) for byte in b"\n\r\t ,;:.\"'{}[]%?\\|@-09e\0\xff\xc3"), b"1e999", b"9" * 500, b"sep=", b"\xef\xbb\xbf", b"0000", "²".encode()]
+PIECES = [
+    *(bytes([byte]) for byte in b"\n\r\t ,;:.\"'{}[]%?\\|@-09e\0\xff\xc3"),
+    b"1e999",
+    b"9" * 500,
+    b"sep=",
+    b"\xef\xbb\xbf",
+    b"0000",
+    "²".encode(),
+]
 JSON_VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers(-2, 9) | st.floats() | st.sampled_from([10**400, "", "Wind", "Weak", "Yes", "date", "9999-12-31T23:59-23:00"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["class", "children", "attribute"]), inner, max_size=2),
+    st.none()
+    | st.booleans()
+    | st.integers(-2, 9)
+    | st.floats()
+    | st.sampled_from([10**400, "", "Wind", "Weak", "Yes", "date", "9999-12-31T23:59-23:00"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["class", "children", "attribute"]), inner, max_size=2)
+    ),
     max_leaves=4,
 )
 HOMEWORK = data("homework", ignore=["E", "A"])
-TREES = [(table, dtref.fit(table, learner)) for table in (data("tennis"), HOMEWORK) for learner in LEARNERS]
+TREES = [
+    (table, dtref.fit(table, learner))
+    for table in (data("tennis"), HOMEWORK)
+    for learner in LEARNERS
+]
 
 
 @st.composite
@@ -35,8 +54,13 @@ def damaged(draw, *originals):
     content = draw(st.sampled_from(originals))
     content = content if isinstance(content, bytes) else content.encode()
     for _ in range(draw(st.integers(1, 4))):
-        start, length = draw(st.integers(0, len(content))), draw(st.sampled_from([0, 0, 1, 3, 20, 999]))
-        content = content[:start] + draw(st.sampled_from([b"", *PIECES])) + content[start + length :]
+        start, length = (
+            draw(st.integers(0, len(content))),
+            draw(st.sampled_from([0, 0, 1, 3, 20, 999])),
+        )
+        content = (
+            content[:start] + draw(st.sampled_from([b"", *PIECES])) + content[start + length :]
+        )
     return content
 
 
@@ -89,10 +113,19 @@ def test_a_damaged_model_is_refused_or_wholly_usable(write, pair, data):
         tree = dtref.load(write(content, "model.json"))
         blank = dict.fromkeys(pair[0].rows()[0])
         answers = [dtref.trace(tree, row) for row in (blank, *pair[0].rows())]
-        return answers, str(dtref.to_rules(tree, simplify=True)), tree._repr_svg_(), export(tree, "python")
+        return (
+            answers,
+            str(dtref.to_rules(tree, simplify=True)),
+            tree._repr_svg_(),
+            export(tree, "python"),
+        )
 
     document = to_json(pair[1])
-    content = data.draw(damaged(json.dumps(document))) if data.draw(st.integers(0, 3)) == 0 else damage_json(data.draw, document)
+    content = (
+        data.draw(damaged(json.dumps(document)))
+        if data.draw(st.integers(0, 3)) == 0
+        else damage_json(data.draw, document)
+    )
     assert_works_or_says_why(use)
 
 
@@ -115,10 +148,13 @@ OVERSIZED = {
     "columns.csv": (lambda: ("ab," * 4_000_000 + "\n") * 2, "20,000 columns"),
     "cell.csv": (lambda: "x,c\n" + "u" * 100_001 + ",a\n", "100,000 characters"),
     "long-cell.csv": (lambda: 'x,c\n"' + "u" * 50_000_000, "100,000 characters"),
-    "classes.csv": (lambda: "x,c\n" + "".join(f"1,c{i}\n" for i in range(10_001)), "limit of 10,000"),
+    "classes.csv": (
+        lambda: "x,c\n" + "".join(f"1,c{i}\n" for i in range(10_001)),
+        "limit of 10,000",
+    ),
     "sparse.arff": (lambda: ARFF_HEAD + "{}\n" * 1_000_000, "10,000,000 cells"),
     "line.arff": (lambda: ARFF_HEAD + "1," * 30_000_000, "over the limit"),
-    "nesting.json": (lambda: "[" * 50_000_000, "nests deeper"),
+    "nesting.json": (lambda: "[" * 5_000_000, "nests deeper"),
     "lists.json": (lambda: "[" + "[]," * 40_000_000 + "[]]", "over the limit"),
 }
 
@@ -133,7 +169,9 @@ def test_past_a_limit_the_refusal_fits_in_a_gibibyte(write, name):
         cwd=ROOT,
         capture_output=True,
         text=True,
-        preexec_fn=lambda: sys.platform == "linux" and resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30)),
+        preexec_fn=lambda: (
+            sys.platform == "linux" and resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+        ),
     )
     path.unlink()
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)

@@ -22,7 +22,10 @@ def brute_force(table):
     values = sorted({value for value, _, _ in known})
     for low, high in zip(values, values[1:]):
         sides = [
-            tuple(sum(w for v, c, w in known if c == label and (v > low) == up) for label in table.classes)
+            tuple(
+                sum(w for v, c, w in known if c == label and (v > low) == up)
+                for label in table.classes
+            )
             for up in (False, True)
         ]
         yield low, high, sides, unknown
@@ -62,7 +65,9 @@ def test_discretizing_in_advance_equals_choosing_thresholds_once(rows, criterion
     table = to_table(rows)
     once = dtref.fit(table, dtref.ID3(criterion, convention, "once"))
     nominal = discretize(table, criterion=criterion, thresholds=convention)
-    assert str(dtref.fit(nominal, dtref.ID3(criterion))).replace(" = <=", " <=").replace(" = >", " >") == str(once)
+    assert str(dtref.fit(nominal, dtref.ID3(criterion))).replace(" = <=", " <=").replace(
+        " = >", " >"
+    ) == str(once)
 
 
 def test_the_defaults_are_gain_and_observed_values():
@@ -90,7 +95,11 @@ def test_cross_validation_keeps_the_order_of_discretized_values():
         (date(1934, 1, 1), date(1934, 1, 2), date(1934, 1, 1)),
         (date(2024, 1, 1), datetime(2024, 1, 1, 5), datetime(2024, 1, 1, 2, 30)),
         (datetime(2024, 1, 1, 6), datetime(2024, 1, 2, 6), datetime(2024, 1, 1, 18)),
-        (datetime(2024, 1, 1, 0, 0, 0, 1), datetime(2024, 1, 1, 0, 0, 0, 5), datetime(2024, 1, 1, 0, 0, 0, 3)),
+        (
+            datetime(2024, 1, 1, 0, 0, 0, 1),
+            datetime(2024, 1, 1, 0, 0, 0, 5),
+            datetime(2024, 1, 1, 0, 0, 0, 3),
+        ),
     ],
 )
 def test_midpoints(low, high, middle):

@@ -28,7 +28,12 @@ def corners(rectangle):
 
 
 def inside(inner, outer):
-    return outer[0] <= inner[0] and outer[1] <= inner[1] and inner[2] <= outer[2] and inner[3] <= outer[3]
+    return (
+        outer[0] <= inner[0]
+        and outer[1] <= inner[1]
+        and inner[2] <= outer[2]
+        and inner[3] <= outer[3]
+    )
 
 
 def assert_tidy(svg):
@@ -37,7 +42,10 @@ def assert_tidy(svg):
     for group in root.findall("{*}g"):
         things.append(corners(group.find("{*}rect")))
         assert all(inside(extent(text), things[-1]) for text in group.findall("{*}text"))
-    assert all(inside(thing, (0, 0, float(root.get("width")), float(root.get("height")))) for thing in things)
+    assert all(
+        inside(thing, (0, 0, float(root.get("width")), float(root.get("height"))))
+        for thing in things
+    )
     for a, b in combinations(things, 2):
         assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
     return root
@@ -52,13 +60,19 @@ def test_nothing_overlaps(table, learner):
 
 @pytest.mark.parametrize("values", [2, 12, 45])
 def test_long_and_cjk_labels_and_many_classes(values):
-    names = [f"{i}" + ("決定木" * 30 if i % 2 else "very long " * 20 + "label") for i in range(values)]
-    root = assert_tidy(draw(dtref.fit(dtref.Table.from_rows(zip(names, names), ["属性" * 40, "c"]), dtref.ID3())))
+    names = [
+        f"{i}" + ("決定木" * 30 if i % 2 else "very long " * 20 + "label") for i in range(values)
+    ]
+    root = assert_tidy(
+        draw(dtref.fit(dtref.Table.from_rows(zip(names, names), ["属性" * 40, "c"]), dtref.ID3()))
+    )
     assert ("15 more branches" in "".join(root.itertext())) == (values == 45)
 
 
 def test_a_bar_shows_the_class_shares():
-    _, *bar = ElementTree.fromstring(draw(dtref.fit(data("weather")))).find("{*}g").findall("{*}rect")
+    _, *bar = (
+        ElementTree.fromstring(draw(dtref.fit(data("weather")))).find("{*}g").findall("{*}rect")
+    )
     no, yes = (float(piece.get("width")) for piece in bar)
     assert no / yes == pytest.approx(5 / 9, abs=0.02)
 
@@ -77,7 +91,12 @@ def test_names_stay_text():
     assert all(re.fullmatch(r"([^\W_]|[ ,.=]|#\d+;)*", label) for label in labels)
     decoded = [re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) for label in labels]
     assert {f"= {show_name(text)}" for text in AWKWARD} <= set(decoded)
-    assert ElementTree.fromstring(draw(dtref.fit(line(["\ud800\uffff\0", "u"], "ab"), dtref.ID3())).encode()) is not None
+    assert (
+        ElementTree.fromstring(
+            draw(dtref.fit(line(["\ud800\uffff\0", "u"], "ab"), dtref.ID3())).encode()
+        )
+        is not None
+    )
 
 
 def test_a_notebook_and_the_readme_show_the_drawing():

@@ -17,17 +17,24 @@ from .support import TENNIS, close, data, line, refuses
 def test_the_figures_of_a_confusion_matrix_worked_by_hand():
     tree = dtref.fit(line("uvvw", "abbc"), dtref.ID3())
     result = holdout(tree, line("uuuuvvvvvvu", [*"aaababbbbd", None]))
-    assert (result.classes, result.confusion) == (tuple("abcd"), ((3, 1, 0, 0), (1, 4, 0, 0), (0,) * 4, (0, 1, 0, 0)))
-    assert (result.accuracy, result.baseline, result.kappa) == close((0.7, 0.5, (0.7 - 0.46) / 0.54))
-    assert result.precision == close({"a": 3 / 4, "b": 4 / 6, "c": None, "d": None})
-    assert result.recall == close({"a": 3 / 4, "b": 4 / 5, "c": None, "d": 0})
-    assert result.f1 == close({"a": 3 / 4, "b": 8 / 11, "c": None, "d": 0})
+    assert (result.classes, result.confusion) == (
+        tuple("abcd"),
+        ((3, 1, 0, 0), (1, 4, 0, 0), (0,) * 4, (0, 1, 0, 0)),
+    )
+    assert (result.accuracy, result.baseline, result.kappa) == close(
+        (0.7, 0.5, (0.7 - 0.46) / 0.54)
+    )
+    assert result.precision == ({"a": 3 / 4, "b": 4 / 6, "c": None, "d": None})
+    assert result.recall == ({"a": 3 / 4, "b": 4 / 5, "c": None, "d": 0})
+    assert result.f1 == ({"a": 3 / 4, "b": 8 / 11, "c": None, "d": 0})
     assert "accuracy  0.700  (majority baseline 0.500)" in str(result)
     with refuses("no test row"):
         holdout(tree, line("u", [None]))
 
 
-@given(st.lists(st.sampled_from("abc"), min_size=5, max_size=40), st.integers(2, 5), st.integers(0, 3))
+@given(
+    st.lists(st.sampled_from("abc"), min_size=5, max_size=40), st.integers(2, 5), st.integers(0, 3)
+)
 def test_folds_divide_each_class_evenly(labels, folds, seed):
     parts = stratified_folds(line(range(len(labels)), labels), folds, seed)
     assert sorted(row for part in parts for row in part) == list(range(len(labels)))
@@ -44,13 +51,18 @@ def test_nothing_is_learnt_from_a_test_fold(rows, learner):
         tree = dtref.fit(to_table([row for i, row in enumerate(rows) if i not in fold]), learner)
         expected.update((rows[i][-1], dtref.classify(tree, table.rows()[i])) for i in fold)
     result = cross_validate(table, learner, folds=3, seed=7)
-    assert result.confusion == tuple(tuple(expected[a, p] for p in table.classes) for a in table.classes)
+    assert result.confusion == tuple(
+        tuple(expected[a, p] for p in table.classes) for a in table.classes
+    )
 
 
 def test_the_command(cli):
     report = json.loads(cli("evaluate", TENNIS, "--test", TENNIS, "--json")[1])
     assert (report["accuracy"], report["kappa"], report["confusion"]) == (1, 1, [[5, 0], [0, 9]])
-    outputs = [cli("evaluate", TENNIS, "--folds", 3, "--seed", seed)[1].split("\n", 1)[1] for seed in (0, 0, 1, 2)]
+    outputs = [
+        cli("evaluate", TENNIS, "--folds", 3, "--seed", seed)[1].split("\n", 1)[1]
+        for seed in (0, 0, 1, 2)
+    ]
     assert outputs[0] == outputs[1]
     assert len(set(outputs)) > 1
 
@@ -60,7 +72,7 @@ def test_many_classes_still_print():
         table = line(range(classes), [f"a long class {i:02}" for i in range(classes)])
         return str(holdout(dtref.fit(table, dtref.ID3()), table))
 
-    assert " 5 a long class 04   0  0  0  0  1" in printed(5)
+    assert " 5 a long class 04    0  0  0  0  1" in printed(5)
     assert "too wide" in printed(31)
 
 
@@ -81,7 +93,10 @@ def test_the_estimator_on_plain_lists():
 
 def test_parameters_weights_and_codes():
     model = TreeClassifier().set_params(algorithm="id3", nominal=["x0"])
-    assert repr(TreeClassifier(**model.get_params())) == "TreeClassifier(algorithm='id3', nominal=['x0'])"
+    assert (
+        repr(TreeClassifier(**model.get_params()))
+        == "TreeClassifier(algorithm='id3', nominal=['x0'])"
+    )
     model.fit([[1], [2], [3]], [7, 8, 9], sample_weight=[1, 2, 0])
     assert str(model.tree_) == "x0 = 1: 7 (1)\nx0 = 2: 8 (2)"
     assert list(model.classes_) == [7, 8, 9]

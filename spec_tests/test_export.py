@@ -25,7 +25,9 @@ def test_python_and_sql_equal_classify(table, learner, data):
     rows = [*table.rows(), *data.draw(probes(table)), *on_thresholds(tree, table.rows()[0])]
     expected = [classify(tree, row) for row in rows]
     assert python_classes(tree, rows) == expected
-    assert python_classes(tree, [{k: as_text(v) for k, v in row.items()} for row in rows]) == expected
+    assert (
+        python_classes(tree, [{k: as_text(v) for k, v in row.items()} for row in rows]) == expected
+    )
     assert sql_classes(tree, rows, AWKWARD[1]) == expected
 
 
@@ -45,17 +47,31 @@ def test_both_forms_of_each_program_on_either_side_of_their_depth_limits(rows):
 @pytest.mark.parametrize("values", [90, 6000])
 def test_a_very_wide_test_compiles(values):
     tree = fit(line(map(str, range(values)), "ab" * values), dtref.ID3())
-    assert python_classes(tree, [{"x": "7"}, {"x": 8}]) == sql_classes(tree, [{"x": "7"}, {"x": 8}]) == ["b", "a"]
+    assert (
+        python_classes(tree, [{"x": "7"}, {"x": 8}])
+        == sql_classes(tree, [{"x": "7"}, {"x": 8}])
+        == ["b", "a"]
+    )
 
 
 def test_python_reads_like_the_tutorial_and_imports_nothing():
     source = export(fit(data("tennis"), dtref.ID3(discretize="once")), "python")
     assert "    elif row['Outlook'] == 'Sunny':\n        if row['Humidity'] <= 80:\n" in source
-    assert not [n for n in ast.walk(ast.parse(source)) if isinstance(n, (ast.Import, ast.ImportFrom))]
+    assert not [
+        n for n in ast.walk(ast.parse(source)) if isinstance(n, (ast.Import, ast.ImportFrom))
+    ]
 
 
 @pytest.mark.parametrize(
-    "moment", ["2024-03-01", "2024-03-01T00:00:00.000001", "2024-03-01 02:00+02:00", "2024-02-29T23:00-01:01", "2024-03-01T00:00:01Z", datetime(1900, 1, 1)]
+    "moment",
+    [
+        "2024-03-01",
+        "2024-03-01T00:00:00.000001",
+        "2024-03-01 02:00+02:00",
+        "2024-02-29T23:00-01:01",
+        "2024-03-01T00:00:01Z",
+        datetime(1900, 1, 1),
+    ],
 )
 def test_python_reads_dates_as_classify_does(moment):
     tree = fit(line([date(2024, 3, 1), date(2024, 3, 2)], "ab"), dtref.ID3())

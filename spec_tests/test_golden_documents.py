@@ -100,7 +100,9 @@ def test_counts_are_those_of_the_table(entry):
         parts = [[r for r in rows if r not in above], above]
     else:
         parts = [rows]
-    counts = [[sum([*r.values()][-1] == c for r in part) for c in inputs["classes"]] for part in parts]
+    counts = [
+        [sum([*r.values()][-1] == c for r in part) for c in inputs["classes"]] for part in parts
+    ]
     stated = inputs.get("branches") or inputs.get("counts") or entry["true"]
     assert stated == (counts if "attribute" in inputs else counts[0])
 
@@ -108,7 +110,9 @@ def test_counts_are_those_of_the_table(entry):
 @entries(lambda entry: "threshold" in entry["inputs"] and is_figure(entry))
 def test_the_scan_of_thresholds_gives_the_figure(entry):
     inputs = entry["inputs"]
-    cuts = {cut.threshold: cut for cut in discretize.candidates(table_of(inputs), inputs["attribute"])}
+    cuts = {
+        cut.threshold: cut for cut in discretize.candidates(table_of(inputs), inputs["attribute"])
+    }
     cut = cuts[inputs["threshold"]]
     assert [list(cut.below), list(cut.above)] == inputs["branches"]
     assert getattr(cut, entry["quantity"]) == pytest.approx(entry["true"], abs=1e-14)
@@ -125,7 +129,11 @@ def test_thresholds(entry):
         assert max(cuts, key=lambda cut: getattr(cut, inputs["by"])).threshold == entry["true"]
         assert discretize.best_threshold(table, name).threshold == entry["true"]
     else:
-        rows = [r for r in discretize.discretize(table).rows() if inputs["rows_with"].items() <= r.items()]
+        rows = [
+            r
+            for r in discretize.discretize(table).rows()
+            if inputs["rows_with"].items() <= r.items()
+        ]
         assert [row[name] == "> 80" for row in rows] == entry["true"]
 
 
@@ -147,7 +155,10 @@ def test_trees_rules_and_predictions(entry):
         assert dtref.classify(tree, inputs["row"]) == truth
     else:
         rules = [([*map(str, rule.conditions)], rule.label) for rule in dtref.to_rules(tree)]
-        assert ([f"{name} = {value}" for name, value in truth["if"].items()], truth["then"]) in rules
+        assert (
+            [f"{name} = {value}" for name, value in truth["if"].items()],
+            truth["then"],
+        ) in rules
 
 
 @pytest.mark.parametrize("criterion", ["gain_ratio", "gini"])
@@ -173,12 +184,20 @@ def test_the_threshold_under_sunny_in_each_convention(learner, threshold):
 
 def test_by_gain_ratio_at_each_node_temperature_wins_twice():
     tree = dtref.fit(data("tennis"), dtref.ID3("gain_ratio"))
-    assert [(n.attribute, n.threshold) for n in tree.nodes[:2]] == [("Temperature", 83), ("Temperature", 80)]
+    assert [(n.attribute, n.threshold) for n in tree.nodes[:2]] == [
+        ("Temperature", 83),
+        ("Temperature", 80),
+    ]
 
 
 @pytest.mark.parametrize(
     ("name", "threshold", "gain"),
-    [("I", "522", 0.433594), ("D", "2015-02-28", 0.302245), ("B", "47.23", 0.370871), ("E", "4", 0.845351)],
+    [
+        ("I", "522", 0.433594),
+        ("D", "2015-02-28", 0.302245),
+        ("B", "47.23", 0.370871),
+        ("E", "4", 0.845351),
+    ],
 )
 def test_the_homework_that_the_slides_leave_to_the_reader(name, threshold, gain):
     best = discretize.best_threshold(data("homework"), name)
@@ -190,7 +209,9 @@ def test_an_id_code_beats_outlook_even_by_gain_ratio():
     branches = [[1, 0]] * 9 + [[0, 1]] * 5
     assert round(measures.gain(branches), 6) == 0.940286
     assert round(measures.gain_ratio(branches), 6) == 0.246966
-    assert dtref.fit(dtref.Table.from_rows(rows), dtref.ID3("gain_ratio")).nodes[0].attribute == "ID"
+    assert (
+        dtref.fit(dtref.Table.from_rows(rows), dtref.ID3("gain_ratio")).nodes[0].attribute == "ID"
+    )
 
 
 @pytest.mark.parametrize("name", ["tennis", "weather", "buys_computer", "homework"])

@@ -88,7 +88,11 @@ def test_an_increasing_transform_changes_only_the_thresholds(rows, learner):
     before = dtref.fit(to_table(rows), learner)
     after = dtref.fit(to_table([[ranks.get(row[0]), *row[1:]] for row in rows]), learner)
     for old, new in zip(before.nodes, after.nodes):
-        assert (old.attribute, old.children, old.weights) == (new.attribute, new.children, new.weights)
+        assert (old.attribute, old.children, old.weights) == (
+            new.attribute,
+            new.children,
+            new.weights,
+        )
 
 
 @given(tables(), learners)
@@ -109,7 +113,10 @@ def test_fast_counting_equals_plain_counting(table, learner):
 
 @pytest.mark.parametrize("learner", [dtref.ID3(), dtref.ID3("gini", min_leaf=3), dtref.CART()])
 def test_fast_counting_equals_plain_counting_past_one_packed_byte(learner):
-    rows = [["uvw"[i * i % 3], i * 37 % 101, "pq"[i % 7 < 2], "abc"[(i % 7 + i % 5 // 4) % 3]] for i in range(800)]
+    rows = [
+        ["uvw"[i * i % 3], i * 37 % 101, "pq"[i % 7 < 2], "abc"[(i % 7 + i % 5 // 4) % 3]]
+        for i in range(800)
+    ]
     assert dtref.fit(to_table(rows), learner) == fit_recorded(to_table(rows), learner, Thorough())
 
 
@@ -125,21 +132,35 @@ def every_test(table, subsets):
         if attribute.type == "numeric":
             groups = [(cut, [v for v in values if v <= cut]) for cut in values[:-1]]
         elif subsets:
-            chosen = [(values[0], *c) for n in range(len(values) - 1) for c in combinations(values[1:], n)]
+            chosen = [
+                (values[0], *c) for n in range(len(values) - 1) for c in combinations(values[1:], n)
+            ]
             groups = [(subset, subset) for subset in sorted(chosen)]
         else:
             groups = []
             if len(values) > 1:
                 yield name, None, [count(name, value.__eq__) for value in values]
         for key, group in groups:
-            yield name, key, [count(name, lambda v, g=group, s=s: (v in g) == s) for s in (True, False)]
+            yield (
+                name,
+                key,
+                [count(name, lambda v, g=group, s=s: (v in g) == s) for s in (True, False)],
+            )
 
 
-@given(raw_tables(False, [*NUMERIC[:2], *NOMINAL], most=9), st.sampled_from(["gain", "gini"]), st.booleans())
-def test_a_tie_goes_to_the_first_attribute_the_lowest_threshold_and_the_first_subset(rows, criterion, cart):
+@given(
+    raw_tables(False, [*NUMERIC[:2], *NOMINAL], most=9),
+    st.sampled_from(["gain", "gini"]),
+    st.booleans(),
+)
+def test_a_tie_goes_to_the_first_attribute_the_lowest_threshold_and_the_first_subset(
+    rows, criterion, cart
+):
     table = to_table(rows)
     root = dtref.fit(table, dtref.CART(criterion) if cart else dtref.ID3(criterion)).nodes[0]
-    scored = [(plain.SCORES[criterion](both), name, key) for name, key, both in every_test(table, cart)]
+    scored = [
+        (plain.SCORES[criterion](both), name, key) for name, key, both in every_test(table, cart)
+    ]
     if not scored or len(table.classes) == 1:
         assert root.attribute is None
         return
@@ -149,9 +170,16 @@ def test_a_tie_goes_to_the_first_attribute_the_lowest_threshold_and_the_first_su
     assert (root.attribute, root.subset or threshold) == (name, key)
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)).filter(any), min_size=11, max_size=11))
+@given(
+    st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)).filter(any), min_size=11, max_size=11)
+)
 def test_ordering_by_share_finds_the_best_subset_for_two_classes(counts):
-    rows = [[f"v{i:02}", c] for i, pair in enumerate([*counts, (1, 1)]) for c, n in zip("ab", pair) for _ in range(n)]
+    rows = [
+        [f"v{i:02}", c]
+        for i, pair in enumerate([*counts, (1, 1)])
+        for c, n in zip("ab", pair)
+        for _ in range(n)
+    ]
     tree = dtref.fit(to_table(rows), dtref.CART(max_depth=1))
     pieces, total = [*counts, (1, 1)], tree.nodes[0].weights
     sums = {(0, 0)}
@@ -160,12 +188,16 @@ def test_ordering_by_share_finds_the_best_subset_for_two_classes(counts):
     best = max(plain.gini_gain([[a, b], [total[0] - a, total[1] - b]]) for a, b in sums)
     assert abs(plain.gini_gain([tree.nodes[1].weights, tree.nodes[2].weights]) - best) < plain.SAME
     assert tree.nodes[0].subset[0] == "v00"
-    assert tree.nodes[1].weights[0] == sum(row[1] == "a" and row[0] in tree.nodes[0].subset for row in rows)
+    assert tree.nodes[1].weights[0] == sum(
+        row[1] == "a" and row[0] in tree.nodes[0].subset for row in rows
+    )
 
 
 def test_ten_values_are_searched_in_full_and_eleven_by_their_share_of_the_heaviest_class():
     def subset(values):
-        rows = [[f"v{i:02}", c] for i in range(values) for c in "a" * (6 + i // 5) + "bc"[i % 2] * 4]
+        rows = [
+            [f"v{i:02}", c] for i in range(values) for c in "a" * (6 + i // 5) + "bc"[i % 2] * 4
+        ]
         return [int(value[1:]) for value in dtref.fit(to_table(rows), dtref.CART()).nodes[0].subset]
 
     assert subset(10) == [0, 2, 4, 6, 8]
@@ -180,7 +212,13 @@ def test_an_empty_branch_takes_its_parents_class_and_a_tie_the_first():
 
 @pytest.mark.parametrize(
     ("weights", "label"),
-    [([0.3, 0.1, 0.2], "a"), ([0.3, 0.1, 0.2 + 1e-8], "b"), ([1e12, 1e12, 1], "b"), ([1e-20, 1e-20, 1e-20], "b"), ([900.5, 900.5, 1e-7], "a")],
+    [
+        ([0.3, 0.1, 0.2], "a"),
+        ([0.3, 0.1, 0.2 + 1e-8], "b"),
+        ([1e12, 1e12, 1], "b"),
+        ([1e-20, 1e-20, 1e-20], "b"),
+        ([900.5, 900.5, 1e-7], "a"),
+    ],
 )
 def test_a_majority_is_exact_on_whole_weights_and_has_a_tolerance_on_fractions(weights, label):
     assert dtref.fit(line("uuu", "abb", weights=weights), dtref.ID3()).nodes[0].label == label
@@ -190,19 +228,30 @@ def test_min_leaf_needs_two_branches_and_forgives_rounding():
     assert dtref.fit(line("uuvvw", "aabbb"), dtref.ID3(min_leaf=2)).leaves == 3
     assert dtref.fit(line("uuvw", "aabb"), dtref.ID3(min_leaf=2)).leaves == 1
     for cells in ("u" * 10 + "v", [1] * 10 + [2]):
-        assert dtref.fit(line(cells, "a" * 10 + "b", weights=[0.1] * 10 + [1]), dtref.ID3()).leaves == 2
-        assert dtref.fit(line(cells, "a" * 10 + "b", weights=[0.0999] * 10 + [1]), dtref.ID3()).leaves == 1
+        assert (
+            dtref.fit(line(cells, "a" * 10 + "b", weights=[0.1] * 10 + [1]), dtref.ID3()).leaves
+            == 2
+        )
+        assert (
+            dtref.fit(line(cells, "a" * 10 + "b", weights=[0.0999] * 10 + [1]), dtref.ID3()).leaves
+            == 1
+        )
 
 
 def test_fractional_scores_within_the_tolerance_are_tied():
     rows = [["u", "u", "a"], ["v", "v", "b"], ["v", "u", "a"]]
-    winners = [dtref.fit(to_table(rows, [2, 2, w]), dtref.ID3()).nodes[0].attribute for w in (1e-12, 1e-6)]
+    winners = [
+        dtref.fit(to_table(rows, [2, 2, w]), dtref.ID3()).nodes[0].attribute for w in (1e-12, 1e-6)
+    ]
     assert winners == ["x0", "x1"]
 
 
 @pytest.mark.parametrize("learner", [dtref.ID3(), dtref.CART(), dtref.C45(prune=False)])
 def test_max_depth(learner):
-    assert [dtref.fit(data("weather"), replace(learner, max_depth=n)).depth for n in (0, 1)] == [0, 1]
+    assert [dtref.fit(data("weather"), replace(learner, max_depth=n)).depth for n in (0, 1)] == [
+        0,
+        1,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -244,7 +293,11 @@ def test_a_tree_that_would_exhaust_memory_is_refused(monkeypatch):
     monkeypatch.setattr(_limits, "ROW_COPIES", 6)
     monkeypatch.setattr(_limits, "NODES", 4)
     assert dtref.fit(table, dtref.ID3()).leaves == 3
-    for name, limit, words in (("NODE_WEIGHTS", 11, "limit of 3 nodes"), ("NODES", 3, "limit of 3 nodes"), ("ROW_COPIES", 5, "over 5 part rows")):
+    for name, limit, words in (
+        ("NODE_WEIGHTS", 11, "limit of 3 nodes"),
+        ("NODES", 3, "limit of 3 nodes"),
+        ("ROW_COPIES", 5, "over 5 part rows"),
+    ):
         with monkeypatch.context() as patch, refuses(words):
             patch.setattr(_limits, name, limit)
             dtref.fit(table, dtref.ID3())

@@ -28,7 +28,9 @@ def test_each_edge_case_under_each_set_of_options(path):
 def test_recorded_random_tables(number):
     request, run = RECORDED[number]["request"], RECORDED[number]["reply"]
     table = Problem.from_request(request, None).table()
-    assert_same_as_j48(table, dtref.fit(table, catalogue.from_json(request["learner"])), run, text=False)
+    assert_same_as_j48(
+        table, dtref.fit(table, catalogue.from_json(request["learner"])), run, text=False
+    )
 
 
 def test_c45_is_the_default_and_prints_as_weka_does():
@@ -46,7 +48,10 @@ def test_c45_is_the_default_and_prints_as_weka_does():
 def test_a_tree_without_weight_gives_zeros_or_laplaces_even_shares():
     table = line("uv", "ab", weights=[0, 0])
     assert dtref.probabilities(dtref.fit(table), {}) == {"a": 0, "b": 0}
-    assert dtref.probabilities(dtref.fit(table, dtref.C45(laplace=True)), {}) == {"a": 0.5, "b": 0.5}
+    assert dtref.probabilities(dtref.fit(table, dtref.C45(laplace=True)), {}) == {
+        "a": 0.5,
+        "b": 0.5,
+    }
     assert from_json(to_json(dtref.fit(table))) == dtref.fit(table)
 
 

@@ -66,7 +66,9 @@ def test_gain_is_exactly_zero_when_the_branch_is_independent_of_the_class(sizes,
 def test_an_id_column_has_maximal_gain(table):
     """A branch for each row leaves no entropy, so no test can gain more."""
     totals = [sum(column) for column in zip(*table)]
-    ids = [[int(i == c) for i in range(len(totals))] for c, n in enumerate(totals) for _ in range(n)]
+    ids = [
+        [int(i == c) for i in range(len(totals))] for c, n in enumerate(totals) for _ in range(n)
+    ]
     assert gain(ids) == entropy(totals)
     assert gain(ids) >= gain(table)
 
@@ -74,9 +76,16 @@ def test_an_id_column_has_maximal_gain(table):
 @given(contingency_tables(st.integers(0, 12) | st.floats(0.01, 99)), unknowns)
 def test_each_measure_equals_its_definition(table, unknown):
     for name in ("gain", "gini_gain", "split_info", "gain_ratio"):
-        assert getattr(measures, name)(table, unknown) == close(float(getattr(plain, name)(table, unknown)))
+        assert getattr(measures, name)(table, unknown) == close(
+            float(getattr(plain, name)(table, unknown))
+        )
         assert getattr(measures, name)(table) == close(float(getattr(plain, name)(table)))
-    for name, argument in (("info", table), ("gini_split", table), ("entropy", table[0]), ("gini", table[0])):
+    for name, argument in (
+        ("info", table),
+        ("gini_split", table),
+        ("entropy", table[0]),
+        ("gini", table[0]),
+    ):
         assert getattr(measures, name)(argument) == close(float(getattr(plain, name)(argument)))
 
 

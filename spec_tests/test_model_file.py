@@ -29,7 +29,9 @@ def test_a_version_1_model_opens_whole_and_predicts_as_it_did(algorithm):
     tree, document = load(path), json.loads(path.read_text())
     assert document["version"] == 1
     assert {key: json.loads(json.dumps(to_json(tree)[key])) for key in document} == document
-    for row, label, shares in json.loads(path.with_name("v1-predictions.json").read_text())[algorithm]:
+    for row, label, shares in json.loads(path.with_name("v1-predictions.json").read_text())[
+        algorithm
+    ]:
         assert dtref.classify(tree, row) == label
         assert list(dtref.probabilities(tree, row).values()) == close(shares)
 
@@ -62,8 +64,14 @@ def test_a_version_1_model_opens_whole_and_predicts_as_it_did(algorithm):
         (["nodes", 2], {"class": "Yes", "weights": [2, 3]}, "node 3: no earlier node"),
         (["nodes", 1, "class"], "No", "node 1: a leaf with these weights is 'Yes'"),
         (["nodes", 1], {"class": "Yes"}, "'weights' is missing"),
-        *((["nodes", 1, "weights"], [0, bad], "finite numbers >= 0") for bad in (float("nan"), float("inf"), -1, "4", True, [])),
-        *((["nodes", 5, "threshold"], bad, "must be a finite number") for bad in (float("nan"), 10**400, None)),
+        *(
+            (["nodes", 1, "weights"], [0, bad], "finite numbers >= 0")
+            for bad in (float("nan"), float("inf"), -1, "4", True, [])
+        ),
+        *(
+            (["nodes", 5, "threshold"], bad, "must be a finite number")
+            for bad in (float("nan"), 10**400, None)
+        ),
     ],
 )
 def test_a_damaged_model_is_refused(write, place, value, words):
@@ -76,10 +84,10 @@ def test_a_damaged_model_is_refused(write, place, value, words):
     assert "model.json: " in str(caught.value)
 
 
-def test_a_test_must_send_some_weight_down(write):
+def test_a_test_must_send_its_weight_down(write):
     document = to_json(TREE)
     document["nodes"][3:5] = [{"class": "Yes", "weights": [0, 0]}] * 2
-    with refuses("node 2: none of its children"):
+    with refuses("node 2: its children's weights do not add up"):
         load(write(json.dumps(document)))
 
 

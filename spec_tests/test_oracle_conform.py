@@ -60,7 +60,11 @@ def test_dtref_conforms_to_itself(learner):
 
 @pytest.mark.slow
 def test_the_run_tells_the_dialect_of_a_faulty_learner():
-    for name, hint in (("ThresholdByRatio", "thresholds are chosen by ratio"), ("AttributeNotReused", "no attribute is used twice"), ("MissingRowsDropped", "--missing drop")):
+    for name, hint in (
+        ("ThresholdByRatio", "thresholds are chosen by ratio"),
+        ("AttributeNotReused", "no attribute is used twice"),
+        ("MissingRowsDropped", "--missing drop"),
+    ):
         (kind,) = [kind for kind in FAULTY if kind.__name__ == name]
         assert hint in str(conform(kind.answer, kind.learner, tables=100))
 
@@ -68,7 +72,12 @@ def test_the_run_tells_the_dialect_of_a_faulty_learner():
 def test_features_can_be_left_out_and_extremes_asked_for():
     def sent(**options):
         requests = []
-        conform(lambda request: requests.append(request) or {"unsupported": "no"}, dtref.ID3(), tables=50, **options)
+        conform(
+            lambda request: requests.append(request) or {"unsupported": "no"},
+            dtref.ID3(),
+            tables=50,
+            **options,
+        )
         return requests
 
     def traits(requests):
@@ -144,14 +153,18 @@ def test_a_failure_comes_with_a_command_that_replays_it(cli):
 )
 def test_a_program_that_misbehaves_gets_a_verdict(cli, body, words):
     timeout = 1 if words.startswith(("no reply", "does it")) else 30
-    status, output, _ = cli("conform", *ID3, "--case", "one-row-numeric", "--timeout", timeout, "--", *program(body))
+    status, output, _ = cli(
+        "conform", *ID3, "--case", "one-row-numeric", "--timeout", timeout, "--", *program(body)
+    )
     assert status == 1
     assert words in output
 
 
 def is_running(pid):
     for _ in range(100):
-        state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+        state = subprocess.run(
+            ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
+        )
         if state.stdout.strip()[:1] in ("", "Z"):
             return False
         time.sleep(0.05)
@@ -170,13 +183,17 @@ def test_no_process_is_left_behind(tmp_path, ending):
     flags = ["--tables", "0", "--timeout", "2" if ending == "timeout" else "60"]
     command = [sys.executable, "-m", "dtref", "conform", *flags, "--", *program(body)]
     interruptible = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **interruptible) as run:
+    with subprocess.Popen(
+        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **interruptible
+    ) as run:
         while not pids.exists() and run.poll() is None:
             time.sleep(0.05)
         if ending != "timeout":
             os.kill(run.pid, ending)
         _, errors = run.communicate()
-    assert (run.returncode, errors) == ((1, b"") if ending == "timeout" else (130, b"dtref: interrupted\n"))
+    assert (run.returncode, errors) == (
+        (1, b"") if ending == "timeout" else (130, b"dtref: interrupted\n")
+    )
     assert not any(map(is_running, pids.read_text().split()))
 
 
@@ -200,7 +217,9 @@ CASES = list(fixed_cases())
 
 
 def test_there_is_a_golden_file_for_each_fixed_case_and_no_other():
-    assert sorted(path.stem for path in (GOLDEN / "conformance").iterdir()) == sorted(c.id for c in CASES)
+    assert sorted(path.stem for path in (GOLDEN / "conformance").iterdir()) == sorted(
+        c.id for c in CASES
+    )
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
@@ -222,15 +241,27 @@ def test_the_golden_answers_are_enough_to_judge_a_tree_without_dtref(case):
             if "low" in test:
                 branches = [0, 1] if test["low"] <= tree["threshold"] < test["high"] else None
             else:
-                sides = [{Textbook.route(None, tree, value) for value in group} for group in test["groups"]]
-                branches = [min(side) for side in sides] if sum(map(len, sides)) == len(set().union(*sides)) == len(sides) else None
+                sides = [
+                    {Textbook.route(None, tree, value) for value in group}
+                    for group in test["groups"]
+                ]
+                branches = (
+                    [min(side) for side in sides]
+                    if sum(map(len, sides)) == len(set().union(*sides)) == len(sides)
+                    else None
+                )
             if branches:
-                return all(accepts(states, states[s], tree["children"][b]) for s, b in zip(test["children"], branches))
+                return all(
+                    accepts(states, states[s], tree["children"][b])
+                    for s, b in zip(test["children"], branches)
+                )
         return False
 
     for answer in record["answers"]:
         request, learner = {**record["request"], "learner": answer["learner"]}, answer["learner"]
-        for kind in (*CORRECT[:2], *FAULTY[:1], FAULTY[3], FAULTY[16]) if "states" in answer else ():
+        for kind in (
+            (*CORRECT[:2], *FAULTY[:1], FAULTY[3], FAULTY[16]) if "states" in answer else ()
+        ):
             tree = kind.answer(request)["tree"]
             verdict = check(case.table, tree, catalogue.from_json(learner))
             assert accepts(answer["states"], answer["states"][0], tree) == bool(verdict)

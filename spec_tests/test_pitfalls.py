@@ -34,7 +34,9 @@ def test_every_threshold_is_tried(learner):
 
 @separating
 def test_a_numeric_attribute_is_used_again(learner):
-    leaves = [node.weights for node in fit(line([1, 2, 3], "aba"), learner).nodes if not node.children]
+    leaves = [
+        node.weights for node in fit(line([1, 2, 3], "aba"), learner).nodes if not node.children
+    ]
     assert leaves == [(1, 0), (0, 1), (1, 0)]
 
 
@@ -49,7 +51,14 @@ def test_xor_is_learnt_and_a_constant_is_never_tested(learner):
 @separating
 @pytest.mark.parametrize(
     "pair",
-    [(0.3, 0.1 + 0.2), (1.6e308, 1.7e308), (0, 5e-324), (1700000000, 1700000030), (2**53, 2**53 + 1), (2**62 + 1, 2**62 + 2)],
+    [
+        (0.3, 0.1 + 0.2),
+        (1.6e308, 1.7e308),
+        (0, 5e-324),
+        (1700000000, 1700000030),
+        (2**53, 2**53 + 1),
+        (2**62 + 1, 2**62 + 2),
+    ],
 )
 def test_close_and_huge_numbers_are_separated(learner, pair, tmp_path):
     dtref.save(fit(line(pair, "ab"), learner), tmp_path / "model.json")
@@ -88,7 +97,9 @@ def test_names_that_would_collide_as_identifiers_stay_distinct():
     assert every_answer(tree, {"w (kg)": 1, "w-kg": 2}) == {"b"}
 
 
-@pytest.mark.parametrize("labels", [[0, 1, 1], [0.5, 2.0, 2.0], [False, True, True], ["00", "1.0", "1.0"]])
+@pytest.mark.parametrize(
+    "labels", [[0, 1, 1], [0.5, 2.0, 2.0], [False, True, True], ["00", "1.0", "1.0"]]
+)
 def test_labels_keep_their_type_and_spelling(labels, tmp_path):
     dtref.save(fit(line([1, 2, 3], labels), dtref.ID3()), tmp_path / "model.json")
     assert repr(classify(dtref.load(tmp_path / "model.json"), {"x": 3})) == repr(labels[2])
@@ -99,7 +110,9 @@ def test_columns_are_bound_by_name(cli, write):
     rows = [text.split(",") for text in TENNIS.read_text().split()]
     backward = write("\n".join(",".join(reversed(row)) for row in rows))
     assert cli("predict", "model.json", backward)[1].split() == [row[-1] for row in rows]
-    status, _, message = cli("predict", "model.json", write("\n".join(",".join(row[1:]) for row in rows)))
+    status, _, message = cli(
+        "predict", "model.json", write("\n".join(",".join(row[1:]) for row in rows))
+    )
     assert status == 2
     assert "lacks: Outlook" in message
 
@@ -138,7 +151,13 @@ def test_ties_do_not_depend_on_the_hash_seed(write):
     path = write("p,q,class\nu,u,b\nu,u,a\nv,v,c\nw,w,c\n")
     command = [sys.executable, "-m", "dtref", "fit", path, "--algorithm", "cart"]
     outputs = {
-        subprocess.run(command, cwd=ROOT, env={**os.environ, "PYTHONHASHSEED": seed}, capture_output=True, text=True).stdout
+        subprocess.run(
+            command,
+            cwd=ROOT,
+            env={**os.environ, "PYTHONHASHSEED": seed},
+            capture_output=True,
+            text=True,
+        ).stdout
         for seed in "123"
     }
     assert outputs == {"p = u: a (2/1)\np != u: c (2)\n"}
@@ -148,7 +167,9 @@ def test_ties_do_not_depend_on_the_hash_seed(write):
 @pytest.mark.parametrize("better", [0, 1])
 def test_a_difference_of_5e_10_is_no_tie(kind, better):
     firsts = [(1, 1), (24, 29)] if better == 0 else [(24, 29), (1, 1)]
-    rows = [[*(kind[i >= first[c]] for first in firsts), c] for c in (0, 1) for i in range((90, 113)[c])]
+    rows = [
+        [*(kind[i >= first[c]] for first in firsts), c] for c in (0, 1) for i in range((90, 113)[c])
+    ]
     assert fit(to_table(rows), dtref.ID3(max_depth=1)).nodes[0].attribute == f"x{better}"
 
 
@@ -159,7 +180,11 @@ def test_a_deep_tree_does_everything(tmp_path):
     assert every_answer(tree, {"x": 1199}) == {"b"}
     assert dtref.probabilities(tree, {"x": None})["a"] == close(0.5)
     dtref.save(tree, tmp_path / "model.json")
-    copies = [dtref.load(tmp_path / "model.json"), pickle.loads(pickle.dumps(tree)), copy.deepcopy(tree)]
+    copies = [
+        dtref.load(tmp_path / "model.json"),
+        pickle.loads(pickle.dumps(tree)),
+        copy.deepcopy(tree),
+    ]
     assert {tree, *copies} == {tree}
     assert repr(tree) == "<Tree for 'class': 2,399 nodes, 1,200 leaves, by ID3>"
     assert "Size of the tree : \t2399" in export(tree, "weka")
@@ -171,9 +196,14 @@ def test_a_deep_tree_does_everything(tmp_path):
 def test_siblings_of_one_class_are_merged():
     tree = fit(line([0, 0, 0, 1, 1, 1], "aaaaab"), dtref.ID3())
     assert tree.leaves == 2
-    assert str(to_rules(tree, simplify=True)) == "IF TRUE THEN class = a (support 6, confidence 83.3%)"
+    assert (
+        str(to_rules(tree, simplify=True)) == "IF TRUE THEN class = a (support 6, confidence 83.3%)"
+    )
     merged = to_rules(fit(line("uvw", "aab"), dtref.ID3()), simplify=True)
-    assert [(str(rule.conditions[0]), rule.support) for rule in merged] == [("x != w", 2), ("x = w", 1)]
+    assert [(str(rule.conditions[0]), rule.support) for rule in merged] == [
+        ("x != w", 2),
+        ("x = w", 1),
+    ]
 
 
 def test_models_share_no_state_and_nothing_is_printed_or_written(tmp_path, monkeypatch, capfd):

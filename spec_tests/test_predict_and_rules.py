@@ -99,7 +99,9 @@ def test_support_and_confidence_count_the_rows_that_a_rule_covers(table, learner
         assert rule.support <= support + 1e-9
         if rule.exact and support:
             assert rule.support == close(support)
-            assert rule.confidence == close(fsum(w for c, w in covered if c == rule.label) / support)
+            assert rule.confidence == close(
+                fsum(w for c, w in covered if c == rule.label) / support
+            )
 
 
 def test_how_rules_read():
@@ -108,7 +110,10 @@ def test_how_rules_read():
         "IF x = v THEN class = b (support 2, confidence 100%)",
         "IF x = w THEN class = b (support 0, confidence 66.7%)",
     ]
-    assert str(to_rules(fit(line("u", "a")))[0]) == "IF TRUE THEN class = a (support 1, confidence 100%)"
+    assert (
+        str(to_rules(fit(line("u", "a")))[0])
+        == "IF TRUE THEN class = a (support 1, confidence 100%)"
+    )
     subsets = to_rules(fit(line("pqrst", "aabbb"), dtref.CART()))
     assert [str(rule.conditions[0]) for rule in subsets] == ["x in {p, q}", "x not in {p, q}"]
 
@@ -123,22 +128,31 @@ def test_a_rule_takes_any_number_and_no_missing_value():
 
 def test_the_paths_of_a_row_with_a_missing_cell():
     prediction = trace(WEATHER, {"Outlook": None, "Humidity": "High", "Windy": "Gale"})
-    assert [(path.node, path.label) for path in prediction.paths] == [(1, "Yes"), (2, "Yes"), (6, "No")]
+    assert [(path.node, path.label) for path in prediction.paths] == [
+        (1, "Yes"),
+        (2, "Yes"),
+        (6, "No"),
+    ]
     assert prediction.probabilities == close({"No": 7 / 14, "Yes": 7 / 14})
     assert prediction.label == "No"
     assert str(prediction).split("; ") == [
-        "35.7%: Outlook = Rainy (missing) AND Windy = Gale (unseen in training: this node answers) -> Yes",
+        "35.7%: Outlook = Rainy (missing) AND Windy = Gale (unseen in training: this node "
+        "answers) -> Yes",
         "35.7%: Outlook = Sunny (missing) AND Humidity = High -> No",
         "28.6%: Outlook = Overcast (missing) -> Yes",
     ]
 
 
 def test_why_mentions_empty_branches_single_leaves_and_paths_left_out():
-    table = to_table([[*row] for row in ("pua", "pvb", "pvb", "qua", "qva", "qva")], values={"x1": "uvw"})
+    table = to_table(
+        [[*row] for row in ("pua", "pvb", "pvb", "qua", "qva", "qva")], values={"x1": "uvw"}
+    )
     assert str(trace(fit(table, dtref.ID3()), {"x0": "p", "x1": "w"})) == (
         "x0 = p AND x1 = w (no training rows: the node above answers)"
     )
-    assert probabilities(fit(table, dtref.ID3()), {"x0": "p", "x1": "w"}) == close({"a": 1 / 3, "b": 2 / 3})
+    assert probabilities(fit(table, dtref.ID3()), {"x0": "p", "x1": "w"}) == close(
+        {"a": 1 / 3, "b": 2 / 3}
+    )
     assert str(trace(fit(line("u", "a")), {})) == "the tree is a single leaf"
     why = str(trace(fit(line("pqrstuvwxy", "ab" * 5), dtref.ID3()), {"x": None}))
     assert why.count("->") == 8
@@ -161,7 +175,11 @@ def test_a_value_outside_a_subset_goes_second_unless_the_attribute_lacks_it():
         ([1, 2, 2], -(10**400), "a"),
         ([date(2024, 1, 1), date(2024, 1, 2), date(2024, 1, 2)], "2024-01-01", "a"),
         ([date(2024, 1, 1), date(2024, 1, 2), date(2024, 1, 2)], "2024-01-01T01:00+02:00", "a"),
-        ([date(2024, 1, 1), date(2024, 1, 2), date(2024, 1, 2)], datetime(2024, 1, 1, 1, tzinfo=timezone(timedelta(hours=2))), "a"),
+        (
+            [date(2024, 1, 1), date(2024, 1, 2), date(2024, 1, 2)],
+            datetime(2024, 1, 1, 1, tzinfo=timezone(timedelta(hours=2))),
+            "a",
+        ),
     ],
 )
 def test_a_value_may_come_in_another_python_type(cells, value, label):

@@ -51,7 +51,9 @@ def test_pruning_never_enlarges_a_tree_and_each_step_costs_at_most_a_tenth(table
     """A simpler form is taken only if its estimated errors are within 0.1 of the subtree's."""
 
     def estimate(tree):
-        return fsum(estimated_errors(n.weights, learner.confidence) for n in tree.nodes if not n.children)
+        return fsum(
+            estimated_errors(n.weights, learner.confidence) for n in tree.nodes if not n.children
+        )
 
     grown, steps = fit(table, replace(learner, prune=False)), Steps()
     pruned = fit_recorded(table, replace(learner, prune=True), steps)
@@ -117,5 +119,12 @@ def test_importances_are_shares_of_the_tested_attributes(table, learner):
 
 def test_importance_is_the_weighted_fall_in_impurity():
     root = 0.246750 / 0.940286
-    expected = {"Outlook": root, "Temperature": 0, "Humidity": (1 - root) / 2, "Windy": (1 - root) / 2}
-    assert dtref.feature_importance(fit(data("weather"), dtref.ID3())) == pytest.approx(expected, abs=1e-6)
+    expected = {
+        "Outlook": root,
+        "Temperature": 0,
+        "Humidity": (1 - root) / 2,
+        "Windy": (1 - root) / 2,
+    }
+    assert dtref.feature_importance(fit(data("weather"), dtref.ID3())) == pytest.approx(
+        expected, abs=1e-6
+    )

@@ -12,7 +12,10 @@ from .support import data, line, refuses
 
 
 def test_python_types_decide_the_column_types():
-    rows = [["u", 1, True, date(2024, 1, 2), None, 7, "a"], [None, nan, False, datetime(2024, 1, 1, 9), None, 10.0, "b"]]
+    rows = [
+        ["u", 1, True, date(2024, 1, 2), None, 7, "a"],
+        [None, nan, False, datetime(2024, 1, 1, 9), None, 10.0, "b"],
+    ]
     table = Table.from_rows(rows, "stbdnkc", nominal="k")
     assert [(a.type, a.values) for a in table.attributes] == [
         ("nominal", ("u",)),
@@ -22,13 +25,27 @@ def test_python_types_decide_the_column_types():
         ("numeric", ()),
         ("nominal", ("10", "7")),
     ]
-    assert list(table.rows()[1].values()) == [None, None, "False", datetime(2024, 1, 1, 9), None, "10", "b"]
+    assert list(table.rows()[1].values()) == [
+        None,
+        None,
+        "False",
+        datetime(2024, 1, 1, 9),
+        None,
+        "10",
+        "b",
+    ]
 
 
 def test_the_target_ignored_columns_and_declared_orders():
     rows = [{"c": "no", "id": 1, "a": "v"}, {"a": "u", "id": 2, "c": "yes"}]
-    table = Table.from_rows(iter(rows), target="c", ignore=["id"], values={"a": "vwu", "c": ["yes", "no"]})
-    assert (table.classes, table.attributes[0].values, len(table.attributes)) == (("yes", "no"), tuple("vwu"), 1)
+    table = Table.from_rows(
+        iter(rows), target="c", ignore=["id"], values={"a": "vwu", "c": ["yes", "no"]}
+    )
+    assert (table.classes, table.attributes[0].values, len(table.attributes)) == (
+        ("yes", "no"),
+        tuple("vwu"),
+        1,
+    )
     assert Table.from_rows(rows, ignore="a").target == "id"
 
 

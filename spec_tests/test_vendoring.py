@@ -27,11 +27,15 @@ print(TreeClassifier("id3").fit([[1], [2]], "a b".split()).predict([[2]]), bool(
 
 
 def python(folder, *words):
-    return subprocess.run([sys.executable, "-I", "-S", *words], cwd=folder, capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, "-I", "-S", *words], cwd=folder, capture_output=True, text=True
+    )
 
 
 def copy(destination, without=()):
-    shutil.copytree(ROOT / "dtref", destination, ignore=shutil.ignore_patterns("__pycache__", *without))
+    shutil.copytree(
+        ROOT / "dtref", destination, ignore=shutil.ignore_patterns("__pycache__", *without)
+    )
 
 
 @pytest.mark.parametrize("zipped", [False, True])
@@ -53,7 +57,14 @@ def test_zipapp_gives_a_one_file_command(tmp_path, source):
     assert python(tmp_path, "dtref.pyz", "fit", "absent.csv").returncode == 2
 
 
-@pytest.mark.parametrize(("folder", "words"), [("show", ["explain", TENNIS]), ("oracle", ["check", TENNIS, "m"]), ("export", ["export", "m", "--format", "c"])])
+@pytest.mark.parametrize(
+    ("folder", "words"),
+    [
+        ("show", ["explain", TENNIS]),
+        ("oracle", ["check", TENNIS, "m"]),
+        ("export", ["export", "m", "--format", "c"]),
+    ],
+)
 def test_the_command_line_says_which_deleted_folder_it_needs(tmp_path, folder, words):
     copy(tmp_path / "dtref", [folder])
     assert python(tmp_path, "dtref", "fit", TENNIS, "-o", "m").returncode == 0
@@ -79,5 +90,18 @@ def test_imports_have_no_cycle():
 
 
 def test_the_checker_shares_no_scoring_or_search_with_the_learners():
-    used = {file.stem for name in ("scores", "search", "referee", "weights") for file in imports(ROOT / "dtref" / "oracle" / f"{name}.py")}
-    assert used == {"_attribute", "_text", "claims", "problem", "scores", "search", "verdict", "weights"}
+    used = {
+        file.stem
+        for name in ("scores", "search", "referee", "weights")
+        for file in imports(ROOT / "dtref" / "oracle" / f"{name}.py")
+    }
+    assert used == {
+        "_attribute",
+        "_text",
+        "claims",
+        "problem",
+        "scores",
+        "search",
+        "verdict",
+        "weights",
+    }

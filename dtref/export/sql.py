@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 """A tree as one SQL SELECT.
 
-A nested CASE answers for rows with known values. Where it gives NULL, a recursive query walks
-a table of the branches and blends the leaves, as `predict` does.
+A nested CASE answers for rows with known values near the root. Where it gives NULL, a recursive
+query walks a table of the branches and blends the leaves, as `predict` does.
 """
 
 from __future__ import annotations
@@ -69,8 +69,6 @@ def to_sql(tree: Tree, table: str) -> str:
     _refuse_inexpressible(tree, nodes)
     if len(nodes) == 1:
         answer = _label(tree._verdict(0))
-    elif tree.depth > _MOST_LEVELS:
-        answer = _blend(tree, nodes)
     else:
         answer = f"COALESCE(\n  {_case(tree, 0, 1)},\n  {_blend(tree, nodes)}\n)"
     return f"SELECT {answer} AS {_name(tree.target)}, source.*\nFROM {_name(table)} AS source;\n"
@@ -97,6 +95,8 @@ def _case(tree: Tree, position: int, level: int) -> str:
     node = tree.nodes[position]
     if node._test is None:
         return _label(tree._verdict(position))
+    if level > _MOST_LEVELS:
+        return "NULL"
     indent = "  " * level
     whens = [
         f"{indent}  WHEN {_condition(node._test, branch)} THEN {_case(tree, child, level + 1)}\n"

@@ -71,10 +71,12 @@ def java_double(number: float) -> str:
 def six_decimals(number: float) -> str:
     """Round to six decimals, halves away from zero, without trailing zeros.
 
-    >>> six_decimals(0.6), six_decimals(2 / 3), six_decimals(-1e-9)
-    ('0.6', '0.666667', '-0')
+    >>> six_decimals(0.6), six_decimals(2 / 3), six_decimals(-1e-9), six_decimals(5e-7)
+    ('0.6', '0.666667', '-0', '0.000001')
     """
     shortest = Decimal(repr(number))
-    exact = Decimal(number) if int(shortest.as_tuple().exponent) < -6 else shortest
+    # Java settles a seeming half by the exact binary value, except for 0.0000005 itself.
+    seeming_half = int(shortest.as_tuple().exponent) == -7 and abs(number) > 1e-6
+    exact = Decimal(number) if seeming_half else shortest
     rounded = exact.quantize(Decimal("1e-6"), ROUND_HALF_UP, Context(prec=400))
     return f"{rounded:f}".rstrip("0").rstrip(".")

@@ -130,7 +130,7 @@ class Interpreter:
             way = max(tried, key=lambda way: sum(kind.parse(t, way) is not None for t in texts))
             stray = texts[len(tried[way])]
             like = " written like the others" if _reads(kind, stray) else ""
-            if sheet.columns[name][0] == stray and not any(map(str.isdigit, stray)):
+            if sheet.columns[name][0] == stray and not any(map(str.isdecimal, stray)):
                 like += " (if this is a row of units, delete it)"
             raise DataError(
                 f"{sheet.place(name, stray)}: {excerpt(stray)} is not a {kind.noun}{like}; "

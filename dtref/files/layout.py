@@ -77,6 +77,7 @@ def _without_titles(records: list[Record], sheet: Sheet) -> list[Record]:
 def _check_header(records: list[Record], expected: Collection[str], sheet: Sheet) -> None:
     """Refuse a first row that looks like the rows below it."""
     (line, first), body = records[0], [cells for _, cells in records[1 : _SAMPLED + 1]]
+    body = [cells for cells in body if cells != first] if len(set(first)) > 2 else body
     if not body or set(map(folded, expected)) & set(map(folded, first)):
         return
     like_data, recurs = False, []

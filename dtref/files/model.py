@@ -7,11 +7,13 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import date
+from math import fsum, isclose
 from typing import Any
 
 from .. import _limits
 from .._attribute import DATE, NOMINAL, NUMERIC, Attribute
 from .._columns import refuse_repeats
+from .._j48 import EPSILON
 from .._options import one_of
 from .._tests import SubsetTest, Test, ThresholdTest, ValueTest
 from .._text import exact_number, excerpt
@@ -173,8 +175,10 @@ def _nodes(records: Sequence[Mapping[str, Any]], tree: Tree) -> tuple[Node, ...]
         except Error as error:
             raise ModelError(f"node {position}: {error}") from None
     for position, node in enumerate(nodes):
-        if node.children and not any(any(nodes[child].weights) for child in node.children):
-            raise ModelError(f"node {position}: none of its children has any weight")
+        below = fsum(fsum(nodes[child].weights) for child in node.children)
+        slack = EPSILON * (len(node.children) + 1)  # J48 drops each share that is this small
+        if node.children and not isclose(below, fsum(node.weights), rel_tol=slack):
+            raise ModelError(f"node {position}: its children's weights do not add up to its own")
     return tuple(nodes)
 
 

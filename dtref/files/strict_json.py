@@ -30,6 +30,10 @@ def parse(text: str) -> Any:
     """Return the value that the text holds."""
     unquoted = re.sub(r'"[^"]*"', "", re.sub(r"\\.", "", text))
     brackets = unquoted.encode("ascii", "ignore").translate(None, _NOT_BRACKETS)
+    if len(brackets) > 2 * _limits.JSON_CONTAINERS:
+        raise ModelError(
+            f"the JSON is over the limit of {_limits.JSON_CONTAINERS:,} lists and objects"
+        )
     depths = accumulate(map(_STEPS.__getitem__, brackets))
     if any(map(_limits.JSON_NESTING.__lt__, depths)):
         raise ModelError(

@@ -28,8 +28,10 @@ Implementation = Callable[[dict[str, Any]], Any]
 
 _SHRUNK, _REPORTED = 10, 3  # failures
 _SHRINK_SECONDS = 8.0
+_LARGE = 250  # rows; such tables go last, since a wrong learner can take very long over them
 _MOST_BREAKDOWNS = 5  # replies that are no tree at all, before the run is given up
-_NO_TREE = {"crash", "hang", "flood", "nonsense", "malformed"}
+_FATAL = {"hang", "flood"}  # asking again would only waste time
+_NO_TREE = {"crash", "nonsense", "malformed", *_FATAL}
 
 
 @dataclass
@@ -87,6 +89,7 @@ def choose_cases(
     seed = _options.whole("seed", seed)
     cases += [random_case(seed, n, without) for n in range(_options.whole("tables", tables))]
     problems = [(case.id, Problem.of(case.table, learner)) for case in cases]
+    problems.sort(key=lambda pair: len(pair[1].rows) > _LARGE)
     return [(name, problem) for name, problem in problems if problem.is_learnable()]
 
 
@@ -143,6 +146,9 @@ class _Run:
             if self._hopeless or breakdowns >= _MOST_BREAKDOWNS:
                 skips["not sent, because the program had broken down"] += 1
                 continue
+            if failed and len(problem.rows) > _LARGE:
+                skips["large, and not sent because a smaller table had failed"] += 1
+                continue
             outcome = self._try(problem)
             if outcome.status == "failed":
                 failed.append((name, problem, outcome))
@@ -151,7 +157,8 @@ class _Run:
                 skips[outcome.reason] += 1
             else:
                 passed += 1
-        failed.sort(key=lambda each: len(each[1].rows))
+        failed.sort(key=lambda each: (each[2].kind in _FATAL, len(each[1].rows)))
+        self._hopeless = False
         deadline = monotonic() + _SHRINK_SECONDS * shrinking
         shrunk = [self._shrink(*each, deadline) for each in failed[:_SHRUNK]]
         shrunk.sort(key=lambda failure: len(failure.request["rows"]))
@@ -168,7 +175,7 @@ class _Run:
                 return _Outcome("skipped", reason=f"unsupported: {excerpt(reply['unsupported'])}")
             root = claims.from_json(reply, problem)
         except Misbehaviour as error:
-            self._hopeless |= error.fatal
+            self._hopeless |= error.kind in _FATAL
             return _Outcome("failed", error.kind, visible(str(error)))
         except ModelError as error:
             return _Outcome(
@@ -188,6 +195,7 @@ class _Run:
     def _shrink(self, name: str, problem: Problem, first: _Outcome, deadline: float) -> Failure:
         """Shrink a failure. A wrong tree stays a wrong tree, and a crash stays a crash."""
         outcomes = {problem: first}
+        self._hopeless |= first.kind in _FATAL
 
         def fails(smaller: Problem) -> bool:
             outcome = outcomes[smaller] = self._try(smaller)

@@ -23,11 +23,11 @@ _GRACE = 1.0  # seconds to exit in
 
 
 class Misbehaviour(Exception):
-    """No usable reply came. `fatal` means that asking again would only waste time."""
+    """No usable reply came."""
 
-    def __init__(self, kind: str, reason: str, fatal: bool = False) -> None:
+    def __init__(self, kind: str, reason: str) -> None:
         super().__init__(reason)
-        self.kind, self.fatal = kind, fatal
+        self.kind = kind
 
 
 class Program:
@@ -112,10 +112,10 @@ class Program:
             line = replies.get(timeout=self._timeout)
         except Empty:
             reason = f"no reply within {self._timeout:g} s (--timeout); does it flush each line?"
-            raise Misbehaviour("hang", reason, fatal=True) from None
+            raise Misbehaviour("hang", reason) from None
         if len(line) == _LONGEST_REPLY:
             reason = f"it flooded its output: over {_LONGEST_REPLY // 2**20} MiB on one line"
-            raise Misbehaviour("flood", reason, fatal=True)
+            raise Misbehaviour("flood", reason)
         if not line:
             raise Misbehaviour("crash", self._obituary(process))
         try:

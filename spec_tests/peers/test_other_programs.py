@@ -13,7 +13,9 @@ from ..support import AWKWARD, ROOT, awkward_table
 
 
 def test_the_javascript_example_conforms():
-    report = conform(["node", str(ROOT / "examples" / "id3.js")], dtref.ID3(), without=["missing", "weights"])
+    report = conform(
+        ["node", str(ROOT / "examples" / "id3.js")], dtref.ID3(), without=["missing", "weights"]
+    )
     assert (report.failed, report.skipped, report.passed > 350) == (0, 0, True), str(report)
 
 

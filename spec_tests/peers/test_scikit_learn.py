@@ -39,7 +39,9 @@ def test_where_nothing_ties_trees_alphas_and_importances_are_the_same(seed, crit
     cells, labels = numeric_rows(seed, 400)
     weights = [1 + Random(seed * 1000 + row).random() for row in range(len(cells))]
     table = to_table([[*row, label] for row, label in zip(cells, labels)], weights)
-    assert "It ties with" not in " ".join(str(explain(table, dtref.CART(criterion, max_depth=3))).split())
+    assert "It ties with" not in " ".join(
+        str(explain(table, dtref.CART(criterion, max_depth=3))).split()
+    )
     theirs = DecisionTreeClassifier(criterion=criterion.replace("gain", "entropy"), max_depth=3)
     path = theirs.cost_complexity_pruning_path(cells, labels, weights)
     stages = dtref.pruning_path(dtref.fit(table, dtref.CART(criterion, max_depth=3)))
@@ -51,17 +53,28 @@ def test_where_nothing_ties_trees_alphas_and_importances_are_the_same(seed, crit
         tests = zip(theirs.tree_.feature, theirs.tree_.threshold)
         expected = [(f"x{f}", t) if f >= 0 else (None, None) for f, t in tests]
         assert [(node.attribute, node.threshold) for node in ours.nodes] == expected
-        assert list(dtref.feature_importance(ours).values()) == close(list(theirs.feature_importances_))
+        assert list(dtref.feature_importance(ours).values()) == close(
+            list(theirs.feature_importances_)
+        )
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_check_takes_a_fitted_tree_whatever_its_ties(seed):
     cells, labels = numeric_rows(seed)
     table = to_table([[*row, label] for row, label in zip(cells, labels)])
-    options = {"random_state": seed, "criterion": ["gini", "entropy"][seed % 2], "min_samples_leaf": [1, 3, 0.05][seed % 3]}
+    options = {
+        "random_state": seed,
+        "criterion": ["gini", "entropy"][seed % 2],
+        "min_samples_leaf": [1, 3, 0.05][seed % 3],
+    }
     assert check(table, DecisionTreeClassifier(**options).fit(cells, labels))
-    assert check(table, DecisionTreeClassifier(splitter="random", **options).fit(cells, labels)).failures
-    assert check(table, DecisionTreeClassifier(ccp_alpha=0.01, **options).fit(cells, labels)).status == "unchecked"
+    assert check(
+        table, DecisionTreeClassifier(splitter="random", **options).fit(cells, labels)
+    ).failures
+    assert (
+        check(table, DecisionTreeClassifier(ccp_alpha=0.01, **options).fit(cells, labels)).status
+        == "unchecked"
+    )
 
 
 def test_the_adapter_fails_only_where_single_precision_merges_values():
@@ -79,9 +92,13 @@ def test_the_figures_of_an_evaluation():
     test = to_table([[*row, label] for row, label in zip(new_cells, truth)], weights)
     result, guesses = holdout(tree, test), [dtref.classify(tree, row) for row in test.rows()]
     assert result.kappa == close(metrics.cohen_kappa_score(truth, guesses, sample_weight=weights))
-    assert np.allclose(result.confusion, metrics.confusion_matrix(truth, guesses, sample_weight=weights))
+    assert np.allclose(
+        result.confusion, metrics.confusion_matrix(truth, guesses, sample_weight=weights)
+    )
     theirs = metrics.precision_recall_fscore_support(truth, guesses, sample_weight=weights)
-    assert np.allclose([list(each.values()) for each in (result.precision, result.recall, result.f1)], theirs[:3])
+    assert np.allclose(
+        [list(each.values()) for each in (result.precision, result.recall, result.f1)], theirs[:3]
+    )
 
 
 @pytest.fixture
@@ -93,7 +110,9 @@ def frame():
             "grade": pd.Categorical([[3, 1, 2, None][row % 4] for row in rows], [3, 2, 1]),
             "band": pd.cut(list(rows), 3),
             "flag": [row % 5 == 0 for row in rows],
-            "day": pd.to_datetime([f"2024-01-{row % 28 + 1:02}" if row % 11 else None for row in rows]),
+            "day": pd.to_datetime(
+                [f"2024-01-{row % 28 + 1:02}" if row % 11 else None for row in rows]
+            ),
             "count": pd.array([row % 7 or None for row in rows], "Int64"),
             "maybe": pd.array([[True, False, None][row // 3 % 3] for row in rows], "boolean"),
             "size": np.array([row % 13 / 8 for row in rows], "float32"),
@@ -101,7 +120,9 @@ def frame():
     )
 
 
-@pytest.mark.parametrize("column", ["text", "grade", "band", "flag", "day", "count", "maybe", "size"])
+@pytest.mark.parametrize(
+    "column", ["text", "grade", "band", "flag", "day", "count", "maybe", "size"]
+)
 def test_each_kind_of_pandas_column_is_learnt_and_bound_by_name(frame, column):
     known = frame[frame[column].notna()]
     labels = np.where(known[column] == known[column].iloc[0], "same", "other")
@@ -115,7 +136,11 @@ def test_each_kind_of_pandas_column_is_learnt_and_bound_by_name(frame, column):
 
 
 def test_numpy_and_pandas_scalars_in_a_row(frame):
-    tree = TreeClassifier("id3").fit(frame.drop(columns="band"), [row % 2 + row // 60 for row in range(120)]).tree_
+    tree = (
+        TreeClassifier("id3")
+        .fit(frame.drop(columns="band"), [row % 2 + row // 60 for row in range(120)])
+        .tree_
+    )
     rows = [{name: frame[name].iloc[row] for name in frame} for row in range(120)]
     assert [dtref.classify(tree, row) for row in rows] == python_classes(tree, rows)
     days = np.array([["2024-01-01"], ["2024-01-02"]], "datetime64[ns]")
@@ -129,9 +154,13 @@ def test_pipelines_searches_ensembles_and_pickles(frame):
     pipeline = Pipeline([("same", FunctionTransformer()), ("tree", TreeClassifier())])
     assert cross_val_score(pipeline, frame, labels, cv=3).min() > 0.9
     grid = {"tree__algorithm": ["cart", dtref.ID3()], "tree__max_depth": np.array([0, 3])}
-    search = GridSearchCV(pipeline, grid, cv=3, scoring="roc_auc", error_score="raise").fit(frame, labels)
+    search = GridSearchCV(pipeline, grid, cv=3, scoring="roc_auc", error_score="raise").fit(
+        frame, labels
+    )
     assert search.best_params_["tree__max_depth"] == 3
-    bag = BaggingClassifier(TreeClassifier(), random_state=0).fit(frame.drop(columns="band"), labels)
+    bag = BaggingClassifier(TreeClassifier(), random_state=0).fit(
+        frame.drop(columns="band"), labels
+    )
     assert bag.score(frame.drop(columns="band"), labels) > 0.95
     model = clone(search.best_estimator_[-1]).fit(frame, labels)
     assert pickle.loads(pickle.dumps(model)).tree_ == model.tree_
