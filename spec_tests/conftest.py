@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from dtref.cli.main import main
 
@@ -11,6 +11,8 @@ settings.register_profile(
     database=None,
     deadline=None,
     max_examples=int(os.environ.get("DTREF_EXAMPLES", "100")),
+    # A mutant needs only to fail, not to be shrunk to its smallest failure.
+    phases=[Phase.explicit, Phase.generate, *[Phase.shrink] * ("MUTANT_UNDER_TEST" not in os.environ)],
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -28,7 +28,8 @@ def test_the_main_job(cli):
     assert "Outlook           0.262" in tree
     assert (
         summary
-        == "dtref: 14 rows; nominal: Outlook, Wind; numeric: Temperature, Humidity; target: Decision (2 classes)\n"
+        == "dtref: 14 rows; nominal: Outlook, Wind; "
+        "numeric: Temperature, Humidity; target: Decision (2 classes)\n"
     )
     rows = list(
         csv.reader(io.StringIO(cli("predict", "model.json", TENNIS, "--why", "--probabilities")[1]))

@@ -188,7 +188,8 @@ def test_an_ambiguous_date_needs_a_flag_or_another_row(write):
 
 
 def test_a_model_remembers_how_its_cells_were_read(cli, write):
-    text = "day;size;kind;class\n01/02/2024;0,5;Up;a\n13/02/2024;-;up;b\n01/02/2024;2000,5;up;c\n01/02/2024;2000,5;down;d\n"
+    text = "day;size;kind;class\n01/02/2024;0,5;Up;a\n13/02/2024;-;up;b\n"
+    text += "01/02/2024;2000,5;up;c\n01/02/2024;2000,5;down;d\n"
     cli("fit", write(text), "--algorithm", "id3", "--na", "-", "--fold-case", "-o", "model.json")
     new = write("DAY;Size;kind\n01/02/2024;2.001;DOWN\n01/03/2024;-;UP\n", "new.csv")
     assert cli("predict", "model.json", new) == (0, "class\nd\nb\n", "")

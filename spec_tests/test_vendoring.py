@@ -17,11 +17,11 @@ import sys
 sys.path.insert(0, sys.argv[1])
 import trees
 from trees.estimator import TreeClassifier
-assert not [name for name in sys.modules if name.split(".")[-1] in ("show", "export", "oracle", "cli")]
+assert not {"trees.show", "trees.export", "trees.oracle", "trees.cli"} & set(sys.modules)
 for learner in (trees.ID3(), trees.C45(), trees.CART()):
     trees.save(trees.fit(trees.sample("tennis"), learner), "model.json")
     tree = trees.load("model.json")
-    print(trees.classify(tree, {"Outlook": "Overcast", "Temperature": 1, "Humidity": 1, "Wind": None}))
+    print(trees.classify(tree, trees.sample("tennis").rows()[2]))
 print(TreeClassifier("id3").fit([[1], [2]], "a b".split()).predict([[2]]), bool(tree._repr_svg_()))
 """
 

@@ -140,7 +140,8 @@ class _Run:
         self._hopeless = False
 
     def report(self, cases: Iterable[tuple[str, Problem]], shrinking: bool) -> Report:
-        passed, breakdowns, failed = 0, 0, []
+        passed = breakdowns = 0
+        failed: list[tuple[str, Problem, _Outcome]] = []
         skips: Counter[str] = Counter()
         for name, problem in cases:
             if self._hopeless or breakdowns >= _MOST_BREAKDOWNS:

@@ -47,7 +47,7 @@ def test_where_nothing_ties_trees_alphas_and_importances_are_the_same(seed, crit
     stages = dtref.pruning_path(dtref.fit(table, dtref.CART(criterion, max_depth=3)))
     assert [stage.alpha for stage in stages] == close(list(path.ccp_alphas))
     assert [stage.cost for stage in stages] == close(list(path.impurities))
-    for alpha in path.ccp_alphas:
+    for alpha in path.ccp_alphas * (1 + 1e-9):  # exactly on a link, its rounding decides
         theirs.set_params(ccp_alpha=alpha).fit(cells, labels, weights)
         ours = dtref.fit(table, dtref.CART(criterion, alpha, max_depth=3))
         tests = zip(theirs.tree_.feature, theirs.tree_.threshold)
