@@ -1,5 +1,5 @@
 // Answers dtref's protocol with Weka's J48. Besides the tree it returns J48's text, and its
-// probabilities and predictions for the training rows.
+// probabilities and predictions for the training rows, or for those under the key "ask".
 //
 //   dtref conform -- java --add-opens java.base/java.lang=ALL-UNNAMED -cp weka.jar WekaAdapter.java
 
@@ -45,7 +45,9 @@ public class WekaAdapter {
     Instances data = instances(request, classes);
     j48.buildClassifier(data);
     List<Object> probabilities = new ArrayList<>(), predictions = new ArrayList<>();
-    for (Instance row : data) {
+    Object asked = request.get("ask");
+    Map<String, Object> other = asked == null ? request : Map.of("attributes", request.get("attributes"), "rows", asked);
+    for (Instance row : instances(other, classes)) {
       probabilities.add(Arrays.stream(j48.distributionForInstance(row)).boxed().toList());
       predictions.add((int) j48.classifyInstance(row));
     }

@@ -12,7 +12,11 @@ settings.register_profile(
     deadline=None,
     max_examples=int(os.environ.get("DTREF_EXAMPLES", "100")),
     # A mutant needs only to fail, not to be shrunk to its smallest failure.
-    phases=[Phase.explicit, Phase.generate, *[Phase.shrink] * ("MUTANT_UNDER_TEST" not in os.environ)],
+    phases=[
+        Phase.explicit,
+        Phase.generate,
+        *[Phase.shrink] * ("MUTANT_UNDER_TEST" not in os.environ),
+    ],
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -27,8 +27,7 @@ def test_the_main_job(cli):
     assert "|   Humidity <= 70: Yes (2)\n" in tree
     assert "Outlook           0.262" in tree
     assert (
-        summary
-        == "dtref: 14 rows; nominal: Outlook, Wind; "
+        summary == "dtref: 14 rows; nominal: Outlook, Wind; "
         "numeric: Temperature, Humidity; target: Decision (2 classes)\n"
     )
     rows = list(
