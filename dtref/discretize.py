@@ -22,11 +22,11 @@ from .table import Table
 
 __all__ = ["Cut", "best_threshold", "candidates", "discretize"]
 
-CONVENTIONS = ("observed", "midpoint")
+_CONVENTIONS = ("observed", "midpoint")
 
 # Gain ratio would favour cutting off a few rows, whose split information is tiny.
 # So it chooses between attributes only, and each attribute's threshold is chosen by gain.
-THRESHOLD_CRITERION = {"gain": "gain", "gain_ratio": "gain", "gini": "gini"}
+_THRESHOLD_CRITERION = {"gain": "gain", "gain_ratio": "gain", "gini": "gini"}
 
 
 @dataclass(frozen=True)
@@ -96,16 +96,16 @@ def discretize(table: Table, *, criterion: str = "gain", thresholds: str = "obse
     return replace(table, attributes=tuple(attributes), _cells=tuple(columns), _declared=declared)
 
 
-def cut_between(attribute: Attribute, low: float, high: float, convention: str) -> ThresholdTest:
+def _cut_between(attribute: Attribute, low: float, high: float, convention: str) -> ThresholdTest:
     """Return a test that separates two neighbouring values: low <= threshold < high.
 
     The "observed" threshold is `low`. The "midpoint" is (low + high) / 2, or `low` again
     when no number lies between the two.
 
     >>> x = Attribute("x", "numeric")
-    >>> cut_between(x, 70.0, 85.0, "midpoint").threshold
+    >>> _cut_between(x, 70.0, 85.0, "midpoint").threshold
     77.5
-    >>> cut_between(x, 0.3, 0.30000000000000004, "midpoint").threshold
+    >>> _cut_between(x, 0.3, 0.30000000000000004, "midpoint").threshold
     0.3
     """
     if convention == "observed":
@@ -121,12 +121,12 @@ def cut_between(attribute: Attribute, low: float, high: float, convention: str) 
 def _cuts(
     table: Table, attribute: Attribute, criterion: str, convention: str
 ) -> list[Candidate[ThresholdTest]]:
-    one_of("thresholds", convention, CONVENTIONS)
+    one_of("thresholds", convention, _CONVENTIONS)
     counts, unknown = Sample.of(table).by_value(attribute)
     values = sorted(counts)
     cuts = []
     for low, high, branches in zip(values, values[1:], sides([counts[v] for v in values])):
-        test = cut_between(attribute, low, high, convention)
+        test = _cut_between(attribute, low, high, convention)
         cuts.append(Candidate.scored(test, branches, unknown, criterion))
     return cuts
 
@@ -135,7 +135,7 @@ def _best(
     table: Table, attribute: Attribute, criterion: str, convention: str
 ) -> Candidate[ThresholdTest] | None:
     one_of("criterion", criterion, list(SCORES))
-    criterion = THRESHOLD_CRITERION[criterion]
+    criterion = _THRESHOLD_CRITERION[criterion]
     best = tied_best(_cuts(table, attribute, criterion, convention), criterion)
     return best[0] if best else None
 

@@ -19,7 +19,7 @@ from .induce import fit
 from .learners import catalogue
 from .learners.base import Learner
 from .predict import classify, probabilities
-from .table import build
+from .table import _build
 from .tree import Tree
 
 __all__ = ["TreeClassifier"]
@@ -90,7 +90,7 @@ class TreeClassifier:
             name: cells if len(kept) == rows else [cells[row] for row in kept]
             for name, cells in {**frame.columns, target: labels}.items()
         }
-        table = build(
+        table = _build(
             columns,
             target,
             _options.names(self.nominal),

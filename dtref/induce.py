@@ -41,10 +41,10 @@ def fit(table: Table, learner: Learner | None = None) -> Tree:
     |   Humidity = High: No (3)
     |   Humidity = Normal: Yes (2)
     """
-    return fit_recorded(table, learner, Recorder())
+    return _fit_recorded(table, learner, Recorder())
 
 
-def fit_recorded(table: Table, learner: Learner | None, recorder: Recorder) -> Tree:
+def _fit_recorded(table: Table, learner: Learner | None, recorder: Recorder) -> Tree:
     """Grow, prune and label a tree, telling the recorder of each step."""
     if not isinstance(table, Table):
         raise DataError(f"expected a Table from read or Table.from_rows, not {excerpt(table)}")

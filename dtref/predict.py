@@ -96,7 +96,7 @@ def trace(tree: Tree, row: Row) -> Prediction:
     return Prediction(_label(tree, ends), _probabilities(tree, ends), tuple(paths))
 
 
-def require_columns(tree: Tree, row: Row) -> None:
+def _require_columns(tree: Tree, row: Row) -> None:
     """Refuse a row that lacks a column that the tree tests: absent is not the same as missing."""
     if not hasattr(row, "keys"):
         raise DataError(f"a row is a dict from column names to values, not {excerpt(row)}")
@@ -106,7 +106,7 @@ def require_columns(tree: Tree, row: Row) -> None:
 
 
 def _walk(tree: Tree, row: Row) -> _Ends:
-    require_columns(tree, row)
+    _require_columns(tree, row)
     ends, waiting = [], [(0, 1.0)]
     while waiting:
         position, share = waiting.pop()

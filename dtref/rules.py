@@ -18,7 +18,7 @@ from ._attribute import NOMINAL, Label
 from ._conditions import Box, Condition, leaf_boxes
 from ._simplify import widened_boxes
 from ._text import show_name, show_share, show_weight
-from .predict import Row, classify, require_columns
+from .predict import Row, _require_columns, classify
 from .tree import Tree
 
 __all__ = ["Rule", "RuleSet", "to_rules"]
@@ -58,7 +58,7 @@ class RuleSet:
 
     def classify(self, row: Row) -> Label:
         """Return the class of the rule that the row meets, or else ask the tree."""
-        require_columns(self.tree, row)
+        _require_columns(self.tree, row)
         for name, attribute in self.tree._tested.items():
             cell = attribute._cell(row[name])
             if cell is None or (attribute.type == NOMINAL and cell not in attribute._positions):

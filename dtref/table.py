@@ -63,7 +63,7 @@ class Table:
         <Table: 2 rows, 2 attributes, 2 classes of 'class'>
         """
         cells = _columns.transpose(rows, columns)
-        return build(cells, target, names(nominal), names(ignore), weights, values or {})
+        return _build(cells, target, names(nominal), names(ignore), weights, values or {})
 
     def rows(self) -> list[dict[str, Any]]:
         """Return each row as a dict, class included, in the form that `classify` takes."""
@@ -106,7 +106,7 @@ class Table:
         )
 
 
-def build(
+def _build(
     columns: Mapping[str, Sequence[Any]],
     target: str | None,
     nominal: Sequence[str],

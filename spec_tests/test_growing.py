@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import dtref
 from dtref import _limits
 from dtref._record import Recorder
-from dtref.induce import fit_recorded
+from dtref.induce import _fit_recorded
 from dtref.oracle import check
 
 from . import plain
@@ -108,7 +108,7 @@ class Thorough(Recorder):
 @given(tables(weighted=False, most=40), greedy_learners)
 def test_fast_counting_equals_plain_counting(table, learner):
     """Bounds only pass over attributes and cuts that could not have won."""
-    assert dtref.fit(table, learner) == fit_recorded(table, learner, Thorough())
+    assert dtref.fit(table, learner) == _fit_recorded(table, learner, Thorough())
 
 
 @pytest.mark.parametrize("learner", [dtref.ID3(), dtref.ID3("gini", min_leaf=3), dtref.CART()])
@@ -117,7 +117,7 @@ def test_fast_counting_equals_plain_counting_past_one_packed_byte(learner):
         ["uvw"[i * i % 3], i * 37 % 101, "pq"[i % 7 < 2], "abc"[(i % 7 + i % 5 // 4) % 3]]
         for i in range(800)
     ]
-    assert dtref.fit(to_table(rows), learner) == fit_recorded(to_table(rows), learner, Thorough())
+    assert dtref.fit(to_table(rows), learner) == _fit_recorded(to_table(rows), learner, Thorough())
 
 
 def every_test(table, subsets):

@@ -18,7 +18,7 @@ from ..files.disk import naming, write_text
 from ..files.model import load, save
 from ..files.rows import read_rows
 from ..files.tables import read_table, sample_text
-from ..induce import fit_recorded
+from ..induce import _fit_recorded
 from ..predict import classify, probabilities, trace
 from ..rules import to_rules
 from ..table import Table
@@ -33,7 +33,7 @@ def fit(options: Namespace) -> None:
         table = _read(options, state)
         state.start("fitting", fsum(table.weights))
         with naming(options.data):
-            tree = fit_recorded(table, learner, state)
+            tree = _fit_recorded(table, learner, state)
         if options.output is not None:
             save(tree, options.output)
     describe(options.data, table)
@@ -95,16 +95,16 @@ def evaluate(options: Namespace) -> None:
         state.start("fitting", fsum(table.weights) * (1 if options.test else folds - 1))
         with naming(options.data):
             if options.test is None:
-                result = evaluation.cross_validate_recorded(
+                result = evaluation._cross_validate_recorded(
                     table, learner, folds, options.seed, state
                 )
             else:
-                tree = fit_recorded(table, learner, state)
+                tree = _fit_recorded(table, learner, state)
         if options.test is not None:
             test = read_rows(options.test, tree, file_options_of(options), True, options.weight)
             with naming(options.test):
                 result, notes = (
-                    evaluation.held_out(tree, test.rows, test.labels, test.weights),
+                    evaluation._held_out(tree, test.rows, test.labels, test.weights),
                     test.notes,
                 )
     describe(options.data, table)

@@ -10,7 +10,7 @@ from typing import Any
 from .._attribute import NOMINAL, NUMERIC, spelling
 from .._text import excerpt
 from ..errors import DataError
-from ..table import Reading, Table, build
+from ..table import Reading, Table, _build
 from .advice import advise, missing_words
 from .cells import Interpreter
 from .sheet import FileOptions, Sheet
@@ -60,7 +60,7 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
                 name, kind, "keep the column as text with --nominal"
             )
     declared = {name: values for name, values in sheet.declared.items() if name in columns}
-    table = build(
+    table = _build(
         columns, target, [name for name in nominal if name in columns], (), weights, declared
     )
     notes = (

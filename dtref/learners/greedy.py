@@ -13,7 +13,7 @@ from .._counting import MARGIN, weighted_impurity
 from .._record import Choice, Offer
 from .._sample import Sample
 from .._text import show_weight
-from ..discretize import THRESHOLD_CRITERION, cut_between
+from ..discretize import _THRESHOLD_CRITERION, _cut_between
 from ..measures import Branches
 from ..table import Table
 from .base import Learner, Strategy
@@ -49,13 +49,13 @@ class Greedy(Strategy):
 
     def threshold_offer(self, census: Census, attribute: Attribute) -> Offer:
         """Return the admissible cut with the best score, the lowest of equals."""
-        criterion = THRESHOLD_CRITERION[self.criterion]
+        criterion = _THRESHOLD_CRITERION[self.criterion]
         cuts, unknown = census.shortlist(attribute, criterion, self.least)
         if not cuts:
             return Offer(attribute, objection=self.too_small)
         candidates = []
         for low, high, branches in cuts:
-            test = cut_between(attribute, low, high, self.thresholds)
+            test = _cut_between(attribute, low, high, self.thresholds)
             candidates.append(Candidate.scored(test, branches, unknown, criterion))
         best = tied_best(candidates, criterion)[0]
         if criterion != self.criterion:

@@ -13,7 +13,7 @@ from .._counting import Scan
 from .._options import one_of
 from .._record import Offer
 from .._tests import ThresholdTest, ValueTest
-from ..discretize import CONVENTIONS
+from ..discretize import _CONVENTIONS
 from ..table import Table
 from .base import Learner, Strategy
 from .greedy import Greedy
@@ -37,7 +37,7 @@ class ID3(Learner):
         """Refuse options that are out of range."""
         super().__post_init__()
         one_of("criterion", self.criterion, list(SCORES))
-        one_of("thresholds", self.thresholds, CONVENTIONS)
+        one_of("thresholds", self.thresholds, _CONVENTIONS)
         one_of("discretize", self.discretize, DISCRETIZE)
 
     def _strategy(self, table: Table) -> Strategy:

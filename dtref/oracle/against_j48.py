@@ -12,7 +12,7 @@ from .._record import Choice, Collapse, Link, Pruning, Recorder
 from .._sample import Sample
 from .._tests import SubsetTest, Test, ThresholdTest, ValueTest, condition
 from .._text import show_name
-from ..induce import fit_recorded
+from ..induce import _fit_recorded
 from ..table import Table
 from ..tree import Node
 from .claims import Claim
@@ -56,7 +56,7 @@ class _History(Recorder):
 
 def judge(problem: Problem, table: Table, root: Claim) -> Verdict:
     history = _History()
-    tree = fit_recorded(table, problem.learner, history)
+    tree = _fit_recorded(table, problem.learner, history)
     waiting: list[tuple[Claim, Node, _History, tuple[str, ...]]] = [
         (root, tree.nodes[0], history, ())
     ]

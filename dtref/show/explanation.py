@@ -12,7 +12,7 @@ from .._record import Link
 from .._text import excerpt, show_name
 from ..errors import OptionError
 from ..files.model import to_json
-from ..induce import fit_recorded
+from ..induce import _fit_recorded
 from ..learners import catalogue
 from ..learners.base import Learner
 from ..rules import to_rules
@@ -88,7 +88,7 @@ def explain(
     cuts, attributes = whole("cuts", cuts, 1), whole("attributes", attributes, 1)
     depth = (_DEFAULT_DEPTH if node is None else 0) if depth is None else whole("depth", depth)
     notebook = Notebook(parse_path("root" if node is None else node), depth)
-    tree = fit_recorded(table, learner, Page(notebook))
+    tree = _fit_recorded(table, learner, Page(notebook))
     if not notebook.grown:
         raise OptionError(f"the grown tree has no node {excerpt(node)}; try a shorter path")
     record = {

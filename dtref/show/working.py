@@ -18,7 +18,7 @@ from .._record import Choice, Collapse, Link, Offer, Pruning
 from .._sample import Sample
 from .._tests import Test, ThresholdTest, ValueTest, condition
 from .._text import show_name
-from ..discretize import cut_between
+from ..discretize import _cut_between
 from ..learners.base import Learner
 from ..learners.c45 import C45
 from .notebook import Page
@@ -102,7 +102,7 @@ def _scan_record(offer: Offer, scan: Scan, learner: Learner, most: int) -> Recor
     )
 
     def threshold(cut: int) -> float:
-        return cut_between(attribute, *scan.neighbours(cut), convention).threshold
+        return _cut_between(attribute, *scan.neighbours(cut), convention).threshold
 
     plotted = sorted({chosen, scan.cuts[-1], *scan.cuts[:: len(scores) // _PLOTTED + 1]})
     return {
