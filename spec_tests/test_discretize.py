@@ -50,6 +50,18 @@ def test_the_candidates_are_every_cut_with_its_scores(table, convention):
             assert getattr(cut, name) == close(float(getattr(plain, name)(sides, unknown)))
 
 
+@pytest.mark.parametrize(
+    ("criterion", "totals", "cuts"),
+    [("gain", (90, 113), [(1, 1), (24, 29)]), ("gini", (63, 97), [(15, 23), (28, 43)])],
+)
+@pytest.mark.parametrize("sign", [1, -1])
+def test_two_cuts_under_1e_9_apart_are_not_tied(criterion, totals, cuts, sign):
+    cells = [sign * sum(row >= cut[c] for cut in cuts) for c in (0, 1) for row in range(totals[c])]
+    table = to_table([*zip(cells, "a" * totals[0] + "b" * totals[1])])
+    scores = {low: plain.SCORES[criterion](sides) for low, _, sides, _ in brute_force(table)}
+    assert best_threshold(table, "x0", criterion=criterion).threshold == max(scores, key=scores.get)
+
+
 @given(numeric_tables(), criteria)
 def test_the_best_threshold_equals_brute_force(table, criterion):
     """Under gain ratio too it is chosen by gain, and a tie goes to the lowest."""

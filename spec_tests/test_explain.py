@@ -201,3 +201,14 @@ def test_one_node_can_be_opened_by_its_path(cli):
     assert re.findall(r"## Node (\S+):", text) == ["3", "3.1", "3.2"]
     assert "The best 1 of 3 attributes are worked in full" in text
     assert record["nodes"][0]["impurity"] == close(0.9709505944546686)
+
+
+@given(tables(), learners)
+def test_an_attribute_without_a_test_says_why(table, learner):
+    for node in json.loads(explain(table, learner, depth=9).render("json"))["nodes"]:
+        assert bool(node["winner"]) != bool(node["leaf_because"])
+        assert all(offer["test"] or offer["objection"] for offer in node["attributes"])
+        assert [offer["attribute"] for offer in node["attributes"]] in (
+            [],
+            [a.name for a in table.attributes],
+        )

@@ -1,5 +1,6 @@
 """Laws of ID3 and CART. J48's minimums and tolerances break most of them, on purpose."""
 
+import json
 from dataclasses import replace
 from itertools import combinations
 from math import fsum
@@ -12,7 +13,9 @@ import dtref
 from dtref import _limits
 from dtref._record import Recorder
 from dtref.induce import _fit_recorded
+from dtref.learners import catalogue
 from dtref.oracle import check
+from dtref.show import explain
 
 from . import plain
 from .strategies import (
@@ -301,3 +304,33 @@ def test_a_tree_that_would_exhaust_memory_is_refused(monkeypatch):
         with monkeypatch.context() as patch, refuses(words):
             patch.setattr(_limits, name, limit)
             dtref.fit(table, dtref.ID3())
+
+
+@pytest.mark.parametrize("first", range(12))
+def test_the_subset_found_by_ordering_holds_the_first_value_and_its_own_rows(first):
+    shares = [(first + step) % 12 for step in range(12)]
+    rows = [
+        [f"v{i:02}", c]
+        for i, share in enumerate(shares)
+        for c in "a" * (share + 9) + "b" * (12 - share) * (share < 6)
+    ]
+    record = json.loads(explain(to_table(rows), dtref.CART()).render("json"))["nodes"][0][
+        "attributes"
+    ][0]
+    tree = dtref.fit(to_table(rows), dtref.CART(max_depth=1))
+    assert tree.nodes[0].subset == tuple(
+        f"v{i:02}" for i, s in enumerate(shares) if (s < 6) == (first < 6)
+    )
+    assert [tuple(branch["weights"]) for branch in record["branches"]] == [
+        node.weights for node in tree.nodes[1:]
+    ]
+    assert record["subsets_tried"] == 11
+
+
+def test_learners_go_to_json_and_back():
+    for learner in (dtref.ID3("gini"), dtref.C45(binary=True), dtref.CART(alpha=0.5)):
+        assert catalogue.from_json(catalogue.to_json(learner)) == learner
+    with refuses("'alpha' does not apply to id3, whose options are criterion, thresholds"):
+        catalogue.from_json({"algorithm": "id3", "alpha": 1})
+    with refuses("algorithm must be one of"):
+        catalogue.from_json({})

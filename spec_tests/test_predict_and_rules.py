@@ -1,4 +1,5 @@
 from collections import OrderedDict
+from dataclasses import replace
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from itertools import product
@@ -195,3 +196,27 @@ def test_a_bad_row_is_refused():
     for ask in (lambda row: classify(WEATHER, row), to_rules(WEATHER).classify):
         with refuses("the row lacks Humidity, Windy"):
             ask({"Outlook": "Overcast"})
+
+
+def test_a_rule_set_answers_from_its_rules_and_asks_the_tree_only_when_it_must():
+    rules = to_rules(
+        fit(to_table([["u", 1, "a"], ["u", 2, "b"], ["v", 1, "c"], ["v", 2, "c"]]), dtref.ID3())
+    )
+    relabelled = replace(rules, rules=tuple(replace(rule, label="by rule") for rule in rules))
+    rows = [{"x0": x0, "x1": x1} for x0, x1 in (("u", 1), ("u", None), ("w", 1))]
+    assert [relabelled.classify(row) for row in rows] == ["by rule", "a", "c"]
+
+
+def test_a_rule_says_when_its_support_is_only_a_lower_bound():
+    table = to_table([[a, b, "u" in (a, b)] for a in "uv" for b in "uv"])
+    rules = to_rules(fit(table, dtref.ID3()), simplify=True)
+    assert [(rule.exact, "at least" in str(rule)) for rule in rules] == [
+        (True, False),
+        (False, True),
+        (True, False),
+    ]
+
+
+def test_a_missing_value_takes_no_empty_branch():
+    tree = fit(line("uv", "ab", values={"x": "uvw"}), dtref.ID3())
+    assert [path.share for path in trace(tree, {"x": None}).paths] == [0.5, 0.5]

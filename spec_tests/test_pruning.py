@@ -128,3 +128,8 @@ def test_importance_is_the_weighted_fall_in_impurity():
     assert dtref.feature_importance(fit(data("weather"), dtref.ID3())) == pytest.approx(
         expected, abs=1e-6
     )
+
+
+def test_tied_links_are_one_stage():
+    table = line(range(8), "abbbcddd")
+    assert [stage.leaves for stage in pruning_path(fit(table, dtref.CART()))] == [4, 2, 1]
