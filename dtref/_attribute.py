@@ -45,13 +45,17 @@ class Attribute:
     def _positions(self) -> dict[str, int]:
         return {value: position for position, value in enumerate(self.values)}
 
+    @cached_property
+    def _is_boolean(self) -> bool:
+        return bool(self.values) and set(self.values) <= {"False", "True"}
+
     def _cell(self, value: object) -> Any:
         """Return the cell that holds a Python value."""
         value = plain(value)
         if value is None:
             return None
         if self.type == NOMINAL and isinstance(value, (str, int, float, date)):
-            return spelling(value)
+            return spelling(bool(value) if self._is_boolean and value in (0, 1) else value)
         if self.type == NUMERIC and isinstance(value, (int, float)):
             return _number(value)
         if self.type == DATE:

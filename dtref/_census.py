@@ -88,7 +88,7 @@ class Index:
     @classmethod
     def of(cls, root: Sample, criterion: str) -> Index | None:
         """Return an index, if the quick census applies to this table."""
-        applies = criterion != "gain_ratio" and len(root.table.classes) <= _MOST_CLASSES
+        applies = len(root.table.classes) <= _MOST_CLASSES
         return cls(root, criterion) if applies and set(root.rows.values()) == {1.0} else None
 
     def count(self, rows: Sequence[int]) -> list[Sequence[int]]:
@@ -142,6 +142,8 @@ class QuickCensus(Census):
 
     def shortlist(self, attribute: Attribute, criterion: str, least: float) -> Shortlist:
         """Return the best boundaries between runs, if they are all admissible cuts."""
+        if attribute.name not in self._boundaries:
+            self._best_boundary(attribute)
         order, labels, cuts = self._boundaries[attribute.name]
         cells, classes = self.sample.table._column[attribute.name], range(self._index.classes)
         found: list[tuple[float, float, Branches]] = []

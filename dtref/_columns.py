@@ -22,7 +22,7 @@ _NONE = type(None)
 
 def transpose(rows: Iterable[Any], columns: Iterable[str] | None) -> dict[str, Sequence[Any]]:
     """Turn rows, as lists or dicts, into named columns."""
-    listed = list(rows)
+    listed = _listed(rows, "rows")
     if not listed:
         raise DataError("the table has no rows; give at least one")
     if columns is None and not isinstance(listed[0], Mapping):
@@ -37,8 +37,15 @@ def transpose(rows: Iterable[Any], columns: Iterable[str] | None) -> dict[str, S
     return {name: cells[position :: len(names)] for position, name in enumerate(names)}
 
 
+def _listed(items: Iterable[Any], noun: str) -> list[Any]:
+    if not isinstance(items, Iterable):
+        raise DataError(f"the {noun} must be a list, not {excerpt(items)}")
+    return list(items)
+
+
 def _cells(row: Any, number: int, names: Sequence[str]) -> Sequence[Any]:
-    if isinstance(row, Mapping):
+    series_labels = row.index if hasattr(row, "iloc") else ()
+    if isinstance(row, Mapping) or any(isinstance(label, str) for label in series_labels):
         absent = [name for name in names if name not in row]
         if absent:
             raise DataError(f"row {number} lacks {show_names(absent)}; give None for missing")
@@ -97,6 +104,11 @@ def _type(name: str, cells: Sequence[Any]) -> str:
         if cell is not None:
             number = type(cell) in (int, float)
             kind = NUMERIC if number else DATE if isinstance(cell, date) else NOMINAL
+            if kind == NOMINAL and not isinstance(cell, (str, bool)):
+                raise DataError(
+                    f"row {row + 1}, column {excerpt(name)}: cannot learn from {excerpt(cell)}; "
+                    "make it text, a number or a date"
+                )
             first_rows.setdefault(kind, row)
     if len(first_rows) > 1:
         found = " and ".join(f"{excerpt(cells[i])} (row {i + 1})" for i in first_rows.values())
@@ -159,7 +171,7 @@ def row_weights(weights: Iterable[Any] | None, rows: int) -> tuple[float, ...]:
     """Return one weight for each row: 1 unless given."""
     if weights is None:
         return (1.0,) * rows
-    given = [plain(weight) for weight in weights]
+    given = [plain(weight) for weight in _listed(weights, "weights")]
     if len(given) != rows:
         raise DataError(
             f"{counted(len(given), 'weight')} for {counted(rows, 'row')}; give one each"

@@ -71,11 +71,13 @@ class Scan:
         self.known = fsum(self._weights)
         is_complete = len(self.values) == len(sample.rows)
         self.unknown = 0.0 if is_complete else max(sample.total - self.known, 0.0)
+        self.least = 0.0
         self.cuts: list[int] = []
         self.scores: list[float] = []
 
     def admit(self, least: float, gap: float = 0.0) -> None:
         """Find the cuts with `least` weight on each side, between values over `gap` apart."""
+        self.least = least
         first = _rows_to_reach(self._weights, float(least))
         last = max(len(self.values) - _rows_to_reach(reversed(self._weights), float(least)), 0)
         lows: Iterable[float] = self.values[first - 1 : last]

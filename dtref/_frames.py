@@ -56,7 +56,7 @@ def _numbered(count: int) -> list[str]:
 
 
 def _from_pandas(data: Any) -> Frame:
-    named = all(isinstance(name, str) for name in data.columns)
+    named = any(isinstance(name, str) for name in data.columns)
     names = list(map(str, data.columns)) if named else _numbered(len(data.columns))
     refuse_repeats(names, "column name")
     frame = Frame({}, named)
@@ -64,12 +64,12 @@ def _from_pandas(data: Any) -> Frame:
         series = data.iloc[:, position]
         frame.columns[name] = series.tolist()
         if series.dtype.name == "category":
-            frame.categories[name] = list(map(_category, series.cat.categories))
-            frame.columns[name] = list(map(_category, frame.columns[name]))
+            frame.categories[name] = list(map(category, series.cat.categories))
+            frame.columns[name] = list(map(category, frame.columns[name]))
     return frame
 
 
-def _category(value: Any) -> Any:
+def category(value: Any) -> Any:
     """Return a category as a cell. One such as an interval is known by its text."""
     value = plain(value)
     return value if value is None or isinstance(value, (str, int, float, date)) else str(value)

@@ -43,9 +43,9 @@ def exact_number(number: float) -> float:
 
 
 def show_weight(weight: float) -> str:
-    """Write a weight of rows to two decimals, but never round a trace down to nothing."""
-    if 0 < weight < 0.005:
-        return f"{weight:.1g}"
+    """Write a weight of rows to two decimals, or if it is below 1 to three digits."""
+    if weight < 1:
+        return f"{weight:.3g}"
     return f"{weight:.2f}".rstrip("0").rstrip(".")
 
 

@@ -11,7 +11,7 @@ from math import fsum
 from typing import Any
 
 from . import _columns, _options
-from ._frames import to_frame, to_list
+from ._frames import category, to_frame, to_list
 from ._importance import feature_importance
 from ._text import excerpt
 from .errors import DataError, ModelError, OptionError
@@ -184,6 +184,8 @@ def _targets(y: Any, sample_weight: Any, rows: int) -> tuple[Sequence[Any], list
     given = [each[0] if isinstance(each, list) and len(each) == 1 else each for each in to_list(y)]
     if len(given) != rows:
         raise DataError(f"X has {rows} rows and y has {len(given)}; give a class for each row")
+    if str(getattr(y, "dtype", "")) == "category":
+        given = list(map(category, given))
     classes, positions = _columns.labels("y", given, None)
     if None in positions:
         raise DataError(f"y has no class in row {positions.index(None) + 1}; drop that row")

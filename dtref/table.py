@@ -26,6 +26,9 @@ class Reading:
     date_order: str | None = None
     na: tuple[str, ...] | None = None
     fold_case: bool = False
+    percent: tuple[str, ...] = ()  # the columns whose numbers carried a %
+    header: bool = True
+    columns: tuple[str, ...] = ()  # all of them, in order, for binding a file without a header
 
 
 @dataclass(frozen=True, repr=False)
@@ -141,4 +144,5 @@ def _build(
         _cells=tuple(cells for _, cells in typed),
         _labels=labels,
         _declared=frozenset(declared),
+        _reading=Reading(columns=tuple(columns)),
     )

@@ -290,6 +290,20 @@ faulty(
     "DuplicatesRemoved",
     load=loading(lambda rows, _: list({repr(pair): pair for pair in rows}.values())),
 )
+faulty("ZeroWeightIsOne", load=loading(lambda rows, _: [(row, w or 1) for row, w in rows]))
+faulty(
+    "NoneIsMissing",
+    load=loading(lambda rows, _: [([None if c == "None" else c for c in r], w) for r, w in rows]),
+)
+faulty(
+    "WideAttributesSkipped",
+    tests=lambda s, a, v: [] if len(a.get("values", ())) > 255 else T.tests(s, a, v),
+)
+faulty(
+    "ShortcutAboveEightValues",
+    CART,
+    subsets=lambda s, v: T.subsets(s, v) if len(v) < 9 else [[each] for each in v],
+)
 faulty("FirstThousandRows", load=loading(lambda rows, _: rows[:1000]))
 faulty(
     "FirstRowNamesTheLeaf", leaf=lambda s, rows: {"class": rows[0][0][-1] if rows else s.classes[0]}

@@ -128,3 +128,16 @@ def test_bad_pairs(write, names, rows, words):
         write(rows, "t.data")
     with refuses(words, dtref.DataError):
         read(write(names, "t.names"))
+
+
+def test_a_type_may_be_on_the_next_line_and_csv_flags_are_refused(write):
+    path = write(HEAD.replace("c {", "c\n {") + "1,a\n", "t.arff")
+    assert read(path).classes == ("a", "b")
+    with refuses("--na applies to CSV only"):
+        read(path, na="-999")
+
+
+def test_neither_file_of_a_pair_is_overwritten(cli, write):
+    names, rows = write(NAMES, "golf.names"), write(ROWS, "golf.data")
+    assert [cli("fit", a, "-o", b)[0] for a, b in ((names, rows), (rows, names))] == [2, 2]
+    assert (names.read_text(), rows.read_text()) == (NAMES, ROWS)

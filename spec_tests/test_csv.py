@@ -211,7 +211,7 @@ def test_text_that_stays_text(write):
     [
         (
             "x,c\nred,a\nRed,b\nred,a\n",
-            "keeps 'Red' and 'red' apart: they differ only in case; --fold-case",
+            "keeps 'Red' and 'red' apart: they differ only in case; in CSV, --fold-case",
         ),
         ("x,c\nu,1\nu,1.0\n", "keeps '1' and '1.0' apart"),
         ("x,c\n1,a\nsome,b\n", "nominal because of some"),
@@ -223,6 +223,9 @@ def test_text_that_stays_text(write):
         ("Day,c\n1,a\n2,b\n3,a\n4,a\n", "'Day' looks like an ID"),
         ("Order No,c\n11,a\n25,b\n39,a\n47,a\n", "looks like an ID"),
         ("x,c\nu,1.5\nu,2.5\nv,3.5\n", "looks like a measurement"),
+        ("n,x,c\nu,1,1\nu,2,1\nv,3,0\n,6,2\n", "line 5 holds the totals"),
+        ("x,c\nJan-24,a\nFeb-24,b\n", "looks like a date or a time"),
+        ("# by a tool, v2\nx,c\nu,p\nv,q\nv,q\nu,p\nu,p\n", "nothing on line 2 occurs again"),
         ("x,c\nu,a\nv,a\n", "every row has the same 'c'"),
         ("x,c\n1,a\n2,b\n3,\n", "1 row with no class, from line 4"),
         ("x,y,c\n1,,a\n2,,b\n", "'y' has no values"),
@@ -275,4 +278,55 @@ def test_prediction_names_unseen_values_and_matches_respelt_ones(cli, write):
     assert (
         "1 value unseen in training: 06"
         in cli("predict", "model.json", write("p,q\nFalse,06\n"))[2]
+    )
+
+
+@pytest.mark.parametrize(
+    ("training", "flags", "new", "expected"),
+    [
+        ("id,x,c\n101,1,a\n102,9,b\n", ["--ignore", "id"], "105,1\n106,9\n", "c\na\nb\n"),
+        ("a,1,7\nb,9,7\n", ["--no-header", "--target", "column1"], "1,7\n9,7\n", "column1\na\nb\n"),
+        ("x,y,z,c\n1,1,1,a\n9,1,1,b\n", [], "1,1\n", ""),
+    ],
+)
+def test_rows_without_a_header_have_the_columns_of_the_training_file(
+    cli, write, training, flags, new, expected
+):
+    cli("fit", write(training), *flags, "--algorithm", "id3", "-o", "model.json")
+    assert cli("predict", "model.json", write(new), "--no-header")[1] == expected
+
+
+@pytest.mark.parametrize("cell", ["2.500", "2.500,5"])
+def test_a_single_column_keeps_the_models_decimal_comma(cli, write, cell):
+    cli("fit", write("x;c\n1.200,5;a\n2.500,5;b\n"), "--algorithm", "id3", "-o", "model.json")
+    assert cli("predict", "model.json", write(f"x\n{cell}\n"))[1] == "c\nb\n"
+
+
+def test_percentages_are_not_mixed_with_fractions(cli, write):
+    with refuses("line 3, column 'x': '0.2' has no % but others do"):
+        column(write, "10%", "0.2")
+    cli("fit", write("x,c\n10%,a\n60%,b\n"), "--algorithm", "id3", "-o", "model.json")
+    assert "was in % in training" in cli("predict", "model.json", write("x\n0.7\n"))[2]
+
+
+@pytest.mark.parametrize(
+    ("foot", "flag"),
+    [("Sum,10,2", 1), ("Total sales,10,2", 1), ("All,10,2", 1), ("Total,10,2\nAverage,2.5,0.5", 2)],
+)
+def test_totals_under_a_numeric_class(write, foot, flag):
+    with refuses(f"--skip-footer {flag} to drop it"):
+        read(write(f"n,x,c\nu,1,1\nu,2,1\nv,3,0\nv,4,0\n{foot}\n"))
+
+
+def test_readings_that_are_easy_to_get_wrong(write):
+    assert column(write, "8.5", "09", "-3") == [8.5, 9, -3]
+    assert column(write, "-999.0", "1", na="-999") == [None, 1]
+    assert len(read(write("film,x,c\nUp,1,a\nJaws,2,b\nTotal Recall,9,a\n"))) == 3
+    with refuses("'6.125' could be 6.125 or 6125"):
+        read(write('ph,items,c\n6.125,"1,2",a\n7.250,"2,3",b\n'))
+    labelled = ",x,c\nr1,u,a\nr2,v,b\nr3,u,a\n"
+    assert (
+        read(write("Results\n" + labelled))
+        == read(write(labelled.replace("\n", "\r\r\n")))
+        == read(write(labelled))
     )

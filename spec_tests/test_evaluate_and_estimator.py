@@ -72,7 +72,7 @@ def test_many_classes_still_print():
         table = line(range(classes), [f"a long class {i:02}" for i in range(classes)])
         return str(holdout(dtref.fit(table, dtref.ID3()), table))
 
-    assert " 5 a long class 04    0  0  0  0  1" in printed(5)
+    assert " 5 a long class 04  0  0  0  0  1" in printed(5)
     assert "too wide" in printed(31)
 
 

@@ -142,7 +142,12 @@ def test_names_stay_text():
             "MDL charge = log2(6 cuts) / 14 = 0.185 charged gain = 0.102 - 0.185 = -0.082",
         ),
         (data("tennis"), C45(), "Wind 0.048 0.985 0.049 its gain is below the mean"),
-        (data("tennis"), C45(), "between 70 and 85, and becomes the test Humidity <= 75"),
+        (
+            data("tennis"),
+            C45(),
+            "between 70 and 85. Their midpoint, lowered to the nearest value in the whole "
+            "table, gives the test Humidity <= 75",
+        ),
         (data("tennis"), C45(), "as a leaf = 14 × U(5, 14) = 14 × 0.483 = 6.761"),
         (data("tennis"), C45(prune=False), "turned off"),
         (data("tennis"), ID3("gain_ratio"), "80 [2, 7] [3, 2] 0.1022 0.1087 best"),
@@ -172,6 +177,14 @@ def test_names_stay_text():
             ID3(),
             "The best 60 of 70 attributes are listed",
         ),
+        (
+            chain(60),
+            C45(),
+            "Of its 59 gaps, the others are passed over. Each side needs a weight of 3:",
+        ),
+        (data("tennis"), C45(), "70 [1, 2] [1, 1] 0.0200 tied; the lowest wins"),
+        (line("abcdefghijk", "abc" * 4), CART(), "That can miss the best subset"),
+        (line([1, 2], "ab", weights=[0.005, 0.009]), ID3(), "0.005/0.014 × log2(0.005/0.014)"),
         (chain(200), ID3(), "It has 199 admissible cuts, of which the best 15 are listed"),
         (chain(200), ID3(), "Of the 399 nodes grown, this opens 5"),
         (chain(40), C45(mdl=False, min_leaf=1, collapse=False), "Not shown: "),

@@ -37,7 +37,7 @@ def test_sql_holds_any_threshold_exactly(low):
     assert sql_classes(fit(line(pair, "ab"), dtref.ID3()), [{"x": x} for x in pair]) == ["a", "b"]
 
 
-@pytest.mark.parametrize("rows", [16, 18, 30, 32, 120])
+@pytest.mark.parametrize("rows", [10, 12, 30, 32, 60])
 def test_both_forms_of_each_program_on_either_side_of_their_depth_limits(rows):
     tree = fit(chain(rows), dtref.ID3())
     cells = [{"x": x} for x in [*range(rows), None]]
@@ -119,3 +119,17 @@ def test_what_a_language_cannot_express_is_refused(table, language, words):
     with refuses(words, dtref.ModelError):
         export(tree, language)
     assert python_classes(tree, table.rows()) == [classify(tree, row) for row in table.rows()]
+
+
+@pytest.mark.parametrize(
+    ("values", "cells"), [([True, False], [True, 1, 1.0]), ([1, 2], [1, 1.0, "1"])]
+)
+def test_booleans_and_codes_however_they_are_stored(values, cells):
+    tree = fit(line([*values, values[1]], "abb", nominal="x"), dtref.ID3())
+    rows = [{"x": cell} for cell in cells]
+    assert (
+        [classify(tree, row) for row in rows]
+        == python_classes(tree, rows)
+        == sql_classes(tree, rows)
+        == ["a"] * 3
+    )

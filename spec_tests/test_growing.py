@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from math import fsum
 
 import pytest
@@ -334,3 +334,29 @@ def test_learners_go_to_json_and_back():
         catalogue.from_json({"algorithm": "id3", "alpha": 1})
     with refuses("algorithm must be one of"):
         catalogue.from_json({})
+
+
+@pytest.mark.parametrize(
+    ("cells", "learner"),
+    [
+        (range(8), dtref.ID3("gini")),
+        (range(8), dtref.ID3()),
+        ("ppqqrrss", dtref.CART()),
+        ("ppqrrrrs", dtref.CART()),
+    ],
+)
+def test_every_labelling_of_eight_rows_breaks_its_ties_by_its_own_criterion(cells, learner):
+    for labels in list(product("ab", repeat=8))[1:-1]:
+        table = line(cells, labels)
+        scores = {
+            key: plain.SCORES[learner.criterion](both) for _, key, both in every_test(table, True)
+        }
+        first = next(key for key in scores if max(scores.values()) - scores[key] < plain.SAME)
+        root = dtref.fit(table, replace(learner, max_depth=1)).nodes[0]
+        assert (root.subset or root.threshold) == first
+
+
+def test_carts_subset_starts_with_the_first_declared_value():
+    assert dtref.fit(line("uvw", "aab", values={"x": "wvu"}), dtref.CART()).nodes[0].subset == (
+        "w",
+    )

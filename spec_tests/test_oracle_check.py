@@ -307,6 +307,7 @@ def test_what_cannot_be_decided_is_unchecked_and_never_passed():
         (ID3(), ID3("gain_ratio"), "--criterion gain)"),
         (ID3("gain_ratio", discretize="once"), ID3("gain_ratio"), "--discretize once"),
         (ID3("gain_ratio"), ID3("gain_ratio", discretize="once"), "--discretize node"),
+        (ID3("gain_ratio"), CART(), "gain_ratio), with --algorithm id3"),
         (CART("gain"), ID3(), "--algorithm cart"),
         (ID3("gini"), CART(), "--algorithm id3"),
         (ID3(max_depth=1), ID3(), "--max-depth 1"),

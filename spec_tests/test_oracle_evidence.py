@@ -223,6 +223,8 @@ def test_a_division_of_nothing_scores_nothing():
             ["wrong-weights"],
         ),
         (line("uvv", "aab"), "x = u: a (1.0)\nx = v: a (2.0/1.0)", ID3(), []),
+        (line("uv", "ab"), node("x", "a", "b", leaf(None), values=[*"uvw"]), ID3(), []),
+        (line("u", "a"), leaf(None), ID3(), ["wrong-label"]),
         (line("uvv", "aab"), "x = u: a (1.0)\nx = v: a (2.0)", ID3(), ["wrong-weights"]),
         (
             to_table([[*"uua"], [*"uub"], [*"uva"], [*"uvb"]]),

@@ -60,6 +60,8 @@ def test_a_table_is_a_value():
     ("rows", "options", "words"),
     [
         ([], {}, "no rows"),
+        (None, {}, "the rows must be a list"),
+        ([[1, "a"]], {"weights": 3}, "the weights must be a list"),
         ([[1, "a"], [2]], {}, "row 2 has 1 cell for 2 columns"),
         (["xa"], {}, "row 1 is 'xa'"),
         ([{"x": 1}], {}, "row 1 lacks c"),
@@ -69,7 +71,7 @@ def test_a_table_is_a_value():
         ([[1, "a"]], {"target": "y"}, "no column 'y'; choose from x, c"),
         ([[1, "a"]], {"target": "c", "ignore": "c"}, "target column is ignored"),
         ([[1, "a"], ["2", "b"]], {}, "mixes 1 (row 1) and '2' (row 2)"),
-        ([["2", "a"], [[], "b"]], {}, "takes text or None, not []"),
+        ([["2", "a"], [[], "b"]], {}, "row 2, column 'x': cannot learn from []"),
         ([[1.0, "a"], [inf, "b"]], {}, "row 2, column 'x': inf is not a finite number"),
         ([[10**400, "a"]], {}, "a huge integer is not a finite"),
         ([[1, 1], [2, 1.0]], {}, "mixes types"),

@@ -17,7 +17,7 @@ from ..files.csv_out import csv_line
 from ..files.disk import naming, write_text
 from ..files.model import load, save
 from ..files.rows import read_rows
-from ..files.tables import read_table, sample_text
+from ..files.tables import pair_of, read_table, sample_text
 from ..induce import _fit_recorded
 from ..predict import classify, probabilities, trace
 from ..rules import to_rules
@@ -156,9 +156,10 @@ def _read(options: Namespace, state: Progress) -> Table:
 
 
 def _protect(source: str, output: str | None) -> None:
-    paths = [path for path in (source, output) if path and os.path.exists(path)]
-    if len(paths) == 2 and os.path.samefile(*paths):
-        raise OptionError(f"{output}: -o would overwrite the input; choose another name")
+    paired = source.lower().endswith((".names", ".data", ".test"))
+    for path in filter(os.path.exists, [source, *(pair_of(source) if paired else ())]):
+        if output and os.path.exists(output) and os.path.samefile(path, output):
+            raise OptionError(f"{output}: -o would overwrite the input; choose another name")
     if output == "-":
         raise OptionError("-o takes the name of a file, not -")
 

@@ -28,12 +28,12 @@ def _cell(name, kind, value):
     if value is None or type(value).__name__ == "NAType" or value != value:
         return _MISSING
     if kind == "date":
-        return _moment(value if isinstance(value, str) else value.isoformat())
+        return _moment(value.isoformat() if hasattr(value, "isoformat") else str(value))
     if isinstance(value, str):
         if kind == "numeric":
             raise ValueError("column %r takes a number or None, not %r" % (name, value))
         return value
-    if hasattr(value, "isoformat") and kind == "nominal":
+    if hasattr(value, "isoformat") and kind != "numeric":
         return value.isoformat()
     if hasattr(value, "item"):
         value = value.item()
@@ -41,7 +41,9 @@ def _cell(name, kind, value):
         value = float(value)
         if abs(value) < 1e21 and value == int(value):
             value = int(value)
-    return str(value) if kind == "nominal" else value
+    if kind == "boolean" and value in (0, 1):
+        value = bool(value)
+    return value if kind == "numeric" else str(value)
 
 
 def _walk(row):
@@ -106,6 +108,7 @@ def to_python(tree: Tree) -> str:
     """Return a module that defines `classify(row)`. Names appear in it only as string literals."""
     scans, tolerance = tie_rule(tree)
     tested = tree._tested.values()
+    columns = [(each.name, "boolean" if each._is_boolean else each.type) for each in tested]
     branches = _branches(tree)
     comment = "a missing or unseen value" if branches else "the tree is too small or large for ifs"
     lines = [
@@ -113,7 +116,7 @@ def to_python(tree: Tree) -> str:
         _HELPERS + (_SCAN if scans else _FIRST_OF_TIED).rstrip() % tolerance,
         *([_MOMENT.rstrip()] if any(attribute.type == DATE for attribute in tested) else []),
         '\n\n_MISSING = float("nan")',
-        f"_COLUMNS = {[(attribute.name, attribute.type) for attribute in tested]!a}",
+        f"_COLUMNS = {columns!a}",
         f"_CLASSES = {list(tree.classes)!a}",
         "\n# (column, threshold or {value: branch}, children, their shares, class, votes)",
         "_NODES = [",

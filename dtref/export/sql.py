@@ -7,6 +7,7 @@ query walks a table of the branches and blends the leaves, as `predict` does.
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -14,13 +15,13 @@ from math import ulp
 from string import Template
 
 from .._attribute import DATE, EPOCH, MICROSECOND, NOMINAL, NUMERIC, Attribute, Label
-from .._tests import Test, ThresholdTest, values_of
+from .._tests import SubsetTest, Test, ThresholdTest, ValueTest, values_of
 from .._text import excerpt
 from ..errors import ModelError
 from ..tree import Tree
 from .flat import FlatNode, flatten, storable, tie_rule
 
-_MOST_LEVELS = 16  # of nested CASE; SQLite's parser has a stack of 100
+_MOST_LEVELS = 10  # of nested CASE; SQLite's parser has a stack of 100
 _BIGGEST_POWER = 62
 _MIDNIGHT = "0000-00-00 00:00:00.000000"
 
@@ -109,8 +110,19 @@ def _condition(test: Test, branch: int) -> str:
     cell = _cell(test.attribute)
     if isinstance(test, ThresholdTest):
         return f"{cell} {('<=', '>')[branch]} {_threshold(test)}"
-    values = [_string(value) for value in values_of(test, branch)] or ["NULL"]
+    values = _words(test, branch)
     return f"{cell} = {values[0]}" if len(values) == 1 else f"{cell} IN ({', '.join(values)})"
+
+
+def _words(test: ValueTest | SubsetTest, branch: int) -> list[str]:
+    """Return a branch's values, and what a database makes of them if they are not text."""
+    attribute, words = test.attribute, []
+    for value in values_of(test, branch):
+        others = [f"{value}.0"] if re.fullmatch("-?(0|[1-9][0-9]{0,14})", value) else []
+        if attribute._is_boolean:
+            others = [value.lower(), *(("1", "1.0") if value == "True" else ("0", "0.0"))]
+        words += [value, *(other for other in others if other not in attribute._positions)]
+    return [*map(_string, words)] or ["NULL"]
 
 
 def _blend(tree: Tree, nodes: list[FlatNode]) -> str:
@@ -150,7 +162,7 @@ def _branch_rows(nodes: list[FlatNode], columns: dict[str, int]) -> Iterator[tup
                 )
                 yield parent, child, share, column, ("'<='", "'>'")[branch], *bound
                 continue
-            for position, word in enumerate([*map(_string, values_of(test, branch))] or ["NULL"]):
+            for position, word in enumerate(_words(test, branch)):
                 yield parent, child, 0 if position else share, column, "'='", 0, word
 
 

@@ -17,6 +17,9 @@ from .sheet import Sheet, folded
 
 _FEWEST_ROWS = 4  # below this, every column looks like an ID
 _ID_NAME = re.compile(r"(.*[ _.-])?(id|no|nr|number|index|key|#)\.?|id[ _.-].*")
+_DATE_LIKE = re.compile(
+    r"\d\d?([-.])\d\d?\1\d\d|(19|20)\d\d[-/]\d\d|[A-Z][a-z]{2}[- ](\d\d){1,2}|\d\d?(:\d\d){1,2}"
+)
 _WITH_UNIT = re.compile(r"\(?[+-]?\d[\d.,]*(\)| ?[^\d\s.,-]{1,8})|[^\d\s]{1,3} \d[\d.,]*")
 
 
@@ -68,7 +71,11 @@ def _lookalikes(name: str, values: Iterable[str]) -> Iterator[str]:
     alike = next((group for group in groups.values() if len(group) > 1), None)
     if alike:
         by_case = len(set(map(folded, alike))) < len(alike)
-        remedy = "they differ only in case; --fold-case merges them" if by_case else "correct one?"
+        remedy = (
+            "they differ only in case; in CSV, --fold-case merges them"
+            if by_case
+            else "correct one?"
+        )
         yield (
             f"column {excerpt(name)} keeps {' and '.join(map(excerpt, alike[:3]))} apart: {remedy}"
         )
@@ -81,6 +88,11 @@ def _hidden_numbers(attribute: Attribute) -> Iterator[str]:
         yield (
             f"column {name} is nominal because of {show_names(words, 3)}; "
             "give --na if that means missing, or --nominal if this is right"
+        )
+    elif values and all(map(_DATE_LIKE.fullmatch, values)):
+        yield (
+            f"column {name} is nominal, but {excerpt(values[0])} looks like a date or a time; "
+            "write it as 2024-01-31 or as a number, or give --nominal if this is right"
         )
     elif len(values) > 4 and sum(map(bool, map(_WITH_UNIT.fullmatch, words))) * 2 > len(values):
         yield (

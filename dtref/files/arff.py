@@ -50,8 +50,8 @@ def read_arff(text: str) -> Sheet:
         check_cell(len(content) * _limits.CELL_LENGTH // _LONGEST_LINE, line)
         try:
             pending += _tokens(content)
-            if not pending or (not in_data and _OPEN in pending[:3] and pending[-1] != _CLOSE):
-                continue  # a list of values may run over several lines
+            if not pending or (not in_data and _is_unfinished(pending)):
+                continue
             tokens, pending = pending, []
             if in_data:
                 weights.append(_take_weight(tokens))
@@ -68,6 +68,12 @@ def read_arff(text: str) -> Sheet:
     sheet = to_sheet(columns, rows, lines)
     sheet.weights = weights
     return sheet
+
+
+def _is_unfinished(tokens: Sequence[_Token]) -> bool:
+    """Tell whether a declaration goes on: its type, or more values, may be on the next line."""
+    lacks_type = len(tokens) == 2 and tokens[0].text.lower() == "@attribute"
+    return lacks_type or (_OPEN in tokens[:3] and tokens[-1] != _CLOSE)
 
 
 def _tokens(content: str) -> Iterator[_Token]:

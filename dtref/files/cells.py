@@ -13,7 +13,7 @@ from .._text import excerpt, show_names
 from ..errors import DataError
 from ..table import Reading
 from .dates import has_short_year, is_dotted, parse_date
-from .numbers import is_code, parse_number, symbols_in
+from .numbers import is_code, parse_number, plain_number, symbols_in
 from .sheet import DATE_ORDERS, FileOptions, Sheet, folded
 
 MISSING = frozenset(
@@ -69,6 +69,7 @@ class Interpreter:
         self._na = trained.na if options.na is None else tuple(options.na)
         self.missing = MISSING if self._na is None else frozenset(["", *self._na])
         self.fold_case = options.fold_case or trained.fold_case
+        self._percent: list[str] = []
         self._used: dict[str, set[str]] = {NUMERIC: set(), DATE: set()}
 
     def reading(self) -> Reading:
@@ -81,25 +82,32 @@ class Interpreter:
             options.date_order or order,
             self._na,
             self.fold_case,
+            tuple(self._percent),
+            options.header is not False,
+            tuple(self._sheet.columns),
         )
 
     def _known(self, name: str) -> Counter[str]:
         counts = Counter(self._sheet.columns[name])
         for spelling in (None, *self.missing):
             counts.pop(spelling, None)
+        codes = {plain_number(text) for text in self._na or ()} - {None}  # -999 is -999.0 too
+        for text in [text for text in counts if codes and plain_number(str(text)) in codes]:
+            del counts[text]
         return counts
 
     def type_of(self, name: str) -> str:
         """Return the type that most of a column's cells have."""
         counts, sheet = self._known(name), self._sheet
         code = next(filter(is_code, counts), None)
-        if code:
-            if all(map(str.isdigit, counts)):
-                sheet.notes.append(
-                    f"{sheet.place(name, code)}: {excerpt(code)} starts with a zero, so the "
-                    "column is read as codes; give --numeric if they are amounts"
-                )
+        if code and all(map(str.isdigit, counts)):
+            sheet.notes.append(
+                f"{sheet.place(name, code)}: {excerpt(code)} starts with a zero, so the "
+                "column is read as codes; give --numeric if they are amounts"
+            )
             return NOMINAL
+        if code:
+            return NUMERIC if all(_reads(_KINDS[NUMERIC], text) for text in counts) else NOMINAL
         for type_name, kind in _KINDS.items():
             rows_left = sum(counts.values()) / 2
             for text, rows in counts.items():
@@ -159,7 +167,9 @@ class Interpreter:
             usual = "." if "," not in doubtful and delimiter in (",", None) else None
         else:
             usual = "dmy" if is_dotted(doubtful) else None
-        way: str | None = shown.pop() if len(shown) == 1 else trained or usual
+        way: str | None = trained or usual
+        if len(shown) == 1:
+            way = shown.pop() if usual in (None, *shown) else trained
         if way is None:
             readings = " or ".join(_brief(kind.parse(doubtful, way)) for way in kind.conventions)
             raise DataError(
@@ -174,8 +184,20 @@ class Interpreter:
             raise DataError(
                 f"column {excerpt(name)} mixes {show_names(symbols)}; use one unit, or --nominal"
             )
+        if symbols == ["%"]:
+            self._percent.append(name)
+            bare = next((text for text in texts if "%" not in text and text != "0"), None)
+            if bare:
+                raise DataError(
+                    f"{self._sheet.place(name, bare)}: {excerpt(bare)} has no % but others do; "
+                    "write them all alike"
+                )
         if symbols:
             self._sheet.notes.append(f"column {excerpt(name)} is read without its {symbols[0]}")
+        elif texts and folded(name) in map(folded, self._trained.percent):
+            self._sheet.notes.append(
+                f"column {excerpt(name)} was in % in training, so 70% must be given as 70, not 0.7"
+            )
         if type_name == DATE and any(map(has_short_year, texts)):
             self._sheet.notes.append(
                 f"column {excerpt(name)} has two-digit years, which are read as 1969 to 2068"

@@ -21,7 +21,7 @@ _STRAY = " \t\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
 _SNIFFED = 200_000  # characters
 
 
-def split(text: str, options: FileOptions) -> tuple[list[Record], str]:
+def split(text: str, options: FileOptions, usual: str | None) -> tuple[list[Record], str]:
     """Return the records that are not blank, with their cells trimmed, and the delimiter."""
     check_size(text.count("\n") - 1, 0)
     first_line = (options.skip or 0) + 1
@@ -30,7 +30,7 @@ def split(text: str, options: FileOptions) -> tuple[list[Record], str]:
     if stated:
         text, first_line = text[stated.end() :], first_line + 1
     text = re.sub(r"\A```\w*(\n.*\n)```\s*\Z", r"\1", text, flags=re.DOTALL)  # a pasted code fence
-    delimiter = options.delimiter or (stated[1] if stated else _sniff(text))
+    delimiter = options.delimiter or (stated[1] if stated else _sniff(text, usual))
     check_size(0, 0, cells=text.count(delimiter) + text.count("\n") - _limits.COLUMNS)
     try:
         records = list(_records(text, delimiter, first_line))
@@ -62,8 +62,11 @@ def _records(text: str, delimiter: str, first_line: int, strict: bool = True) ->
         ) from None
 
 
-def _sniff(text: str) -> str:
+def _sniff(text: str, usual: str | None) -> str:
     """Return the delimiter that gives the most records one width, of two cells or more."""
+    first, _, rest = text[:_SNIFFED].partition("\n")
+    if usual and not re.search(r"[\t,;|]", first) and not re.search(r"[\t;|]|,\D|\D,", rest):
+        return usual  # one column, in which a comma can only be part of a number
     agreement = {}
     for delimiter in _DELIMITERS:
         widths: Counter[int] = Counter()

@@ -3,30 +3,34 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 from .._columns import refuse_repeats
-from .._text import counted, excerpt
+from .._text import counted
 from ..errors import DataError
 from .cells import MISSING, looks_ordered
 from .delimited import Record, split
 from .sheet import FileOptions, Sheet, check_size, folded
+from .totals import look_for_totals
 
-_TOTALS = re.compile(r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|average|mean)( result)?:?")
 _SAMPLED = 200  # rows
 
 
-def read_csv(text: str, options: FileOptions, expected: Collection[str] = ()) -> Sheet:
+def read_csv(
+    text: str, options: FileOptions, expected: Collection[str] = (), usual: str | None = None
+) -> Sheet:
     """Return the columns as text. `expected` names, if any are found, mark the header."""
-    everything, delimiter = split(text, options)
+    everything, delimiter = split(text, options, usual)
     single = all(len(cells) == 1 for _, cells in everything)  # then "" is a row, with no value
     records = [(line, cells) for line, cells in everything if any(cells) or single]
-    records = records[: max(len(records) - (options.skip_footer or 0), 0)]
+    end = max(len(records) - (options.skip_footer or 0), 0)
+    records, footer = records[:end], records[end:]
     if not records:
         raise DataError("there are no rows; give a header line and at least one row")
     sheet = Sheet({}, [], delimiter)
+    if footer:
+        sheet.notes.append(f"dropped the rows from line {footer[0][0]} on (--skip-footer)")
     if options.skip is None and options.header is not False:
         records = _without_titles(records, sheet)
     first_line, names = records[0]
@@ -41,9 +45,9 @@ def read_csv(text: str, options: FileOptions, expected: Collection[str] = ()) ->
     check_size(len(records), len(names))
     sheet.lines = [line for line, _ in records]
     columns = list(zip(*_rectangular(records, names, options.header is not False)))
-    _name_columns(sheet, names, columns, first_line, options.header is False)
+    _name_columns(sheet, names, columns, first_line)
     if options.skip_footer is None:
-        _refuse_totals(sheet)
+        look_for_totals(sheet)
     gaps = [
         line for line, cells in everything if first_line < line < records[-1][0] and not any(cells)
     ]
@@ -56,11 +60,16 @@ def _filled(cells: Sequence[str]) -> int:
     return len(cells) - cells.count("")
 
 
+def _fills(cells: Sequence[str], width: int) -> bool:
+    """Tell whether a row is as wide as the table. A header's corner may be blank."""
+    return _filled(cells) + (cells[0] == "" and _filled(cells) > 1) >= width
+
+
 def _without_titles(records: list[Record], sheet: Sheet) -> list[Record]:
     """Drop the short rows above the header: lone cells, or a block that a blank line ends."""
     widths = Counter(_filled(cells) for _, cells in records[:_SAMPLED])
     width = max(widths, key=lambda filled: (filled > 1, widths[filled], filled))
-    header = next(i for i, (_, cells) in enumerate(records) if _filled(cells) >= width)
+    header = next(i for i, (_, cells) in enumerate(records) if _fills(cells, width))
     if header == 0:
         return records
     lone = all(_filled(cells) == 1 for _, cells in records[:header])
@@ -94,6 +103,13 @@ def _check_header(records: list[Record], expected: Collection[str], sheet: Sheet
         raise DataError(f"line {line} looks like data, not column names; {advice}")
     if any(recurs):
         sheet.notes.append(f"a name on line {line} is also a value below it; {advice}")
+    columns = list(zip(*body))
+    if len(body) > 3 and len(columns) > 1 and not any(map(looks_ordered, body[0])):
+        few_classes = len(set(columns[-1])) * 2 <= len(body) + 1
+        if few_classes and all(cells.count(cells[0]) == 1 for cells in columns):
+            sheet.notes.append(
+                f"nothing on line {records[1][0]} occurs again; if it is the header, give --skip"
+            )
 
 
 def _rectangular(records: list[Record], names: list[str], has_header: bool) -> list[list[str]]:
@@ -104,7 +120,7 @@ def _rectangular(records: list[Record], names: list[str], has_header: bool) -> l
         if len(cells) < named or any(cells[len(names) :]):
             remedy = "quote cells that hold the delimiter, and leave a missing cell empty"
             if line == records[0][0] and len(cells) > named:
-                remedy += ", or --skip the lines above the header"
+                remedy += ", or --skip the lines above the header, or name a column of row labels"
             elif line == records[-1][0]:
                 remedy += ", or give --skip-footer if it is a footnote"
             raise DataError(
@@ -120,14 +136,14 @@ def _rectangular(records: list[Record], names: list[str], has_header: bool) -> l
 
 
 def _name_columns(
-    sheet: Sheet, names: list[str], columns: list[tuple[str, ...]], line: int, invented: bool
+    sheet: Sheet, names: list[str], columns: list[tuple[str, ...]], line: int
 ) -> None:
     try:
         refuse_repeats(filter(None, names), "column name")
     except DataError as error:
         raise DataError(f"line {line}: {error}, or --skip a line above the names") from None
     for position, (name, cells) in enumerate(zip(names, columns)):
-        if name and (any(cells) or not invented):
+        if name:
             sheet.columns[name] = cells
         elif position == 0 and len(set(cells)) == len(cells) and any(cells):
             sheet.notes.append("left out the first column, which has no name and labels the rows")
@@ -135,19 +151,4 @@ def _name_columns(
             raise DataError(
                 f"line {line}: column {position + 1} has cells but no name; name it, "
                 "or --skip the lines above the column names"
-            )
-
-
-def _refuse_totals(sheet: Sheet) -> None:
-    """Refuse a last row that sums up the others."""
-    if len(sheet.lines) < 3:
-        return
-    last = [cells[-1] for cells in sheet.columns.values()]
-    for name, cells in sheet.columns.items():
-        says_so = _TOTALS.fullmatch(folded(cells[-1])) and cells.count(cells[-1]) == 1
-        first = cells[-1] == next(filter(None, last))
-        if says_so and first and ("" in last or "total" in folded(cells[-1])):
-            raise DataError(
-                f"line {sheet.lines[-1]} looks like a totals row ({excerpt(cells[-1])} in column "
-                f"{excerpt(name)}); give --skip-footer 1 to drop it, or --skip-footer 0 to keep it"
             )

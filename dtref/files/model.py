@@ -64,7 +64,10 @@ def to_json(tree: Tree) -> dict[str, Any]:
         "classes": list(tree.classes),
         "attributes": [attribute_to_json(attribute) for attribute in tree.attributes],
         "learner": catalogue.to_json(tree.learner),
-        "reading": asdict(tree._reading),
+        "reading": {
+            key: list(value) if isinstance(value, tuple) else value
+            for key, value in asdict(tree._reading).items()
+        },
         "nodes": [_node_to_json(node) for node in tree.nodes],
     }
 
@@ -140,7 +143,9 @@ def reading_from_json(record: Mapping[str, Any]) -> Reading:
     )
     FileOptions(delimiter=delimiter, decimal=decimal, date_order=order)  # checks them
     na = None if record.get("na") is None else tuple(list_of(record, "na", str))
-    return Reading(delimiter, decimal, order, na, field(record, "fold_case", bool))
+    percent, columns = (tuple(list_of(record, key, str)) for key in ("percent", "columns"))
+    fold_case, header = (field(record, key, bool) for key in ("fold_case", "header"))
+    return Reading(delimiter, decimal, order, na, fold_case, percent, header, columns)
 
 
 def _nodes(records: Sequence[Mapping[str, Any]], tree: Tree) -> tuple[Node, ...]:

@@ -39,6 +39,8 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
         (weight,) = sheet.require([roles.weight], "--weight")
         weights = weights_in(sheet, interpreter, weight)
         ignored.add(weight)
+    if options.header is False:  # what follows a trailing separator is no column
+        ignored.update(name for name, cells in sheet.columns.items() if not any(cells))
     kept = [name for name in sheet.columns if name not in ignored]
     target = _target(sheet, kept, roles.target)
     columns: dict[str, Sequence[Any]] = {}

@@ -35,13 +35,12 @@ def read_rows(
 ) -> Rows:
     """Read the columns that the tree tests, and its target if `labelled`."""
     names = [attribute.name for attribute in tree.attributes]
-    if options.header is None and all(n.startswith("column") and n[6:].isdigit() for n in names):
-        options = replace(options, header=False if tree.target.startswith("column") else None)
+    if options.header is None and not tree._reading.header:
+        options = replace(options, header=False)
     with naming(path):
-        sheet = read_sheet(path, options, [*names, tree.target])
-        fits = len(sheet.columns) - len(names) in (0, 1)
-        if options.header is False and fits and not any(name in sheet.columns for name in names):
-            sheet.columns = dict(zip([*names, tree.target], sheet.columns.values()))
+        sheet = read_sheet(path, options, [*names, tree.target], tree._reading.delimiter)
+        if options.header is False and sheet.delimiter:
+            _name_by_position(sheet, tree)
         wanted = list(tree._tested.values())
         if labelled:
             wanted.append(Attribute(tree.target, NOMINAL, tuple(map(spelling, tree.classes))))
@@ -53,6 +52,19 @@ def read_rows(
     labels = list(columns.pop(tree.target, []))
     rows = [dict(zip(columns, cells[1:])) for cells in zip(sheet.lines, *columns.values())]
     return Rows(rows, labels, sheet.weights or [1.0] * len(rows), sheet.notes)
+
+
+def _name_by_position(sheet: Sheet, tree: Tree) -> None:
+    """Take a file without a header to have the training columns, with or without the target."""
+    trained = tree._reading.columns
+    untargeted = [name for name in trained if name != tree.target]
+    if len(sheet.columns) not in (len(trained), len(untargeted)):
+        raise DataError(
+            f"without a header it needs the training columns, with or without the target: "
+            f"{show_names(trained)}; it has {len(sheet.columns)}, so add a header"
+        )
+    names = trained if len(sheet.columns) == len(trained) else untargeted
+    sheet.columns = dict(zip(names, sheet.columns.values()))
 
 
 def _bind(sheet: Sheet, names: Sequence[str], taken: set[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from .. import _limits, _options
 from .._text import excerpt
-from ..errors import DataError
+from ..errors import DataError, OptionError
 from ..table import Table
 from .arff import looks_like_arff, read_arff
 from .disk import Path, naming, read_text
@@ -65,7 +65,12 @@ def read(
 def read_table(path: Path, options: FileOptions, roles: Roles) -> Table:
     with naming(path):
         expected = [roles.target] if isinstance(roles.target, str) else []
-        return to_table(read_sheet(path, options, expected), options, roles)
+        sheet = read_sheet(path, options, expected)
+        defaults = vars(FileOptions(options.input_format, options.encoding))
+        for name, value in vars(options).items():
+            if sheet.delimiter is None and value != defaults[name]:
+                raise OptionError(f"--{name.replace('_', '-')} applies to CSV only; drop it")
+        return to_table(sheet, options, roles)
 
 
 def sample(name: str) -> Table:
@@ -78,8 +83,16 @@ def sample_text(name: str) -> str:
     return (get_data(__package__ or "", f"samples/{name}.csv") or b"").decode("ascii")
 
 
-def read_sheet(path: Path, options: FileOptions, expected: Collection[str]) -> Sheet:
-    """Read a file in whichever format it is."""
+def pair_of(path: Path) -> list[str]:
+    """Return the names of the .names and .data files that would go with a file."""
+    stem, extension = os.path.splitext(path)
+    return [stem + (end.upper() if extension.isupper() else end) for end in (".names", ".data")]
+
+
+def read_sheet(
+    path: Path, options: FileOptions, expected: Collection[str], usual: str | None = None
+) -> Sheet:
+    """Read a file in whichever format it is. `usual` is the delimiter if it shows none."""
     notes = []
 
     def text_of(file: Path) -> str:
@@ -87,11 +100,8 @@ def read_sheet(path: Path, options: FileOptions, expected: Collection[str]) -> S
         notes.extend(remarks)
         return normalize("NFC", text)
 
-    stem, extension = os.path.splitext(path)
-    names, data = (
-        stem + (end.upper() if extension.isupper() else end) for end in (".names", ".data")
-    )
-    extension, kind = extension.lower(), options.input_format
+    names, data = pair_of(path)
+    extension, kind = os.path.splitext(path)[1].lower(), options.input_format
     paired = extension == ".names" or (extension in (".data", ".test") and os.path.exists(names))
     if kind == "c45" or (kind is None and paired):
         rows = data if extension == ".names" else path
@@ -106,6 +116,6 @@ def read_sheet(path: Path, options: FileOptions, expected: Collection[str]) -> S
         if kind == "arff" or (kind is None and (extension == ".arff" or looks_like_arff(text))):
             sheet = read_arff(text)
         else:
-            sheet = read_csv(text, options, expected)
+            sheet = read_csv(text, options, expected, usual)
     sheet.notes[:0] = notes
     return sheet

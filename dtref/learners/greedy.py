@@ -30,10 +30,11 @@ class Greedy(Strategy):
         self._index = Index.of(self.root, criterion)
 
     def choose(self, sample: Sample, thorough: bool) -> Choice:
-        if self._index and sample.whole and not thorough:
-            offers = self._offers_that_can_win(QuickCensus(sample, self._index))
+        quick = self._index if sample.whole and not thorough else None
+        census = QuickCensus(sample, quick) if quick else Census(sample)
+        if quick and self.criterion != "gain_ratio":  # a bound on gain is none on the ratio
+            offers = self._offers_that_can_win(census)
         else:
-            census = Census(sample)
             offers = [self.offer(census, attribute) for attribute in self.table.attributes]
         best = tied_best([offer.candidate for offer in offers if offer.candidate], self.criterion)
         return Choice(offers, best, "" if best else "no test divides its rows")

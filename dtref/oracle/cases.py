@@ -6,12 +6,31 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from pkgutil import get_data
 from typing import Any
 
 from .._attribute import NOMINAL, NUMERIC
+from ..files.arff import read_arff
+from ..files.roles import Roles, to_table
+from ..files.sheet import FileOptions
 from ..files.tables import sample
 from ..table import Table
 
+_J48_FILES = [
+    "heavy-rows",
+    "largest-branch-tie",
+    "many-valued-all",
+    "many-valued-mean",
+    "many-valued-wins",
+    "mdl-total-weight",
+    "mean-gain-slack",
+    "missing-class-count",
+    "missing-class-snap",
+    "near-tie",
+    "normal-deviate",
+    "value-gap",
+    "zero-weight",
+]
 FEATURES = ("numeric", "nominal", "missing", "weights")
 
 
@@ -50,6 +69,7 @@ def fixed_cases() -> Iterator[Case]:
     yield Case("homework", "the slides' exercise, with days for dates", Table.from_rows(homework))
     yield from _thresholds()
     yield from _nominal_values()
+    yield from _j48_rules()
     for kind, values in ((NOMINAL, "uv"), (NUMERIC, (0, 1))):
         yield from _stopping(kind, *values)
         yield from _missing_and_weights(kind, *values)
@@ -90,10 +110,6 @@ def _thresholds() -> Iterator[Case]:
         ("very-deep", "depth is not limited by a call stack", range(1200), "ab" * 600),
     ):
         yield Case(name, reason, _line(values, labels), extreme=True)
-    unlabelled = _line([1, 2, 3, 8, 9, 4], [*"aaabb", None])
-    yield Case(
-        "no-class", "a row without a class supplies thresholds", unlabelled, algorithms=("c45",)
-    )
 
 
 def _nominal_values() -> Iterator[Case]:
@@ -103,6 +119,13 @@ def _nominal_values() -> Iterator[Case]:
     yield Case(
         "digits-as-values", "nominal digits have no order", _line([*"123", "01"] * 2, "abab" * 2)
     )
+    words = ["", "?", "NA", "NaN", "None", "null", "u", "U"]
+    for name, values in (("missing-words", words[:6]), ("letter-case", words[6:])):
+        yield Case(name, "each text is a value of its own", _line(values * 2, "ab" * len(values)))
+    ten = _line([f"v{i}" for i in range(10)] * 2, "ab" * 10)
+    yield Case("ten-values", "all 511 subsets of ten values count", ten)
+    wide = _line([f"v{i:03}" for i in range(300)], "ab" * 150)
+    yield Case("three-hundred-values", "each value has its branch", wide, algorithms=("id3",))
     unused = _line("uuvvv", "aabbb", values={"x": "wuv", "class": "cab"})
     yield Case("unused-value", "a declared value or class may have no rows", unused)
     rows = [[f"row {i}", "uuuuvvvv"[i], label] for i, label in enumerate("aaabbbbb")]
@@ -127,6 +150,24 @@ def _nominal_values() -> Iterator[Case]:
     yield Case(
         "many-values", "with three classes, no one ordering finds the best subset", _table(rows)
     )
+
+
+def _j48_rules() -> Iterator[Case]:
+    """Each of these reaches a rule of J48 that random tables seldom do."""
+    for name, reason, table in (
+        (
+            "side-share",
+            "a cut needs a tenth of a class on each side",
+            _line(range(60), "aa" + "b" * 58),
+        ),
+        ("side-cap", "a side never needs over 25", _line(range(600), "a" * 26 + "b" * 574)),
+    ):
+        yield Case(f"j48-{name}", reason, table, algorithms=("c45",))
+    for name in _J48_FILES:
+        text = (get_data(__package__ or "", f"j48/{name}.arff") or b"").decode()
+        reason = text.split("\n")[0].partition("Shows that ")[2].rstrip(".")
+        table = to_table(read_arff(text), FileOptions(), Roles())
+        yield Case(f"j48-{name}", reason, table, algorithms=("c45",))
 
 
 def _stopping(kind: str, u: Any, v: Any) -> Iterator[Case]:
@@ -163,6 +204,7 @@ def _missing_and_weights(kind: str, u: Any, v: Any) -> Iterator[Case]:
             "a weight counts as that many rows",
             _table(weighted, weights=[1, 9, 2, 1, 1]),
         ),
+        ("weightless-rows", "a weight of 0 is not 1", _line([u] * 3, "abb", weights=[1, 0, 0])),
         ("light-row", "min_leaf is a weight", _line([u, v, v], "abb", weights=[0.5, 1.5, 1.25])),
     ):
         yield Case(f"{name}-{kind}", reason, table)

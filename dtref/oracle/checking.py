@@ -44,6 +44,8 @@ def check(
     if not isinstance(table, Table):
         raise DataError(f"expected a Table from read or Table.from_rows, not {excerpt(table)}")
     document, own = understand(tree, [attribute.name for attribute in table.attributes])
+    if learner is None and foreign.is_scikit_learn(tree):
+        own = foreign.scikit_learn_learner(tree, table)
     if learner is None and own is None:
         raise OptionError("this tree does not say how it was grown; give a learner (--algorithm)")
     problem = Problem.of(table, catalogue.or_default(learner or own))
@@ -58,7 +60,7 @@ def check(
 def understand(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
     """Return a tree as parsed JSON or as J48's text, with its learner if it names one."""
     if foreign.is_scikit_learn(tree):
-        return foreign.scikit_learn_json(tree, names), foreign.scikit_learn_learner(tree)
+        return foreign.scikit_learn_json(tree, names), None
     tree = getattr(tree, "tree_", tree)
     if isinstance(tree, Tree):
         return model.to_json(tree), tree.learner
@@ -141,4 +143,8 @@ def _other_dialects(dialect: Dialect, root: Claim) -> Iterator[tuple[str, Dialec
     ]
     for words, name, value in changes:
         if getattr(dialect, name) != value:
-            yield words, replace(dialect, **{name: value})
+            other = replace(dialect, **{name: value})
+            if not (other.subsets and (other.once or other.criterion == "gain_ratio")):
+                yield words, other
+            elif dialect.subsets:  # CART has no such option
+                yield f"{words}, with --algorithm id3", replace(other, subsets=False)

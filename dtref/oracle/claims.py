@@ -114,7 +114,7 @@ class _Reader:
         if record.get("attribute") is None and not record.get("children"):
             if "class" not in record:
                 raise ModelError("it has neither 'class' nor 'attribute'")
-            claim.label = self._label(record["class"])
+            claim.label = None if record["class"] is None else self._label(record["class"])
             return []
         name = strict_json.field(record, "attribute", str)
         if name not in self._attributes:

@@ -4,20 +4,29 @@
 from __future__ import annotations
 
 import re
-from math import fsum
+from math import ceil, fsum
 from typing import Any
 
 from .._attribute import DATE, EPOCH, MICROSECOND, NOMINAL, Attribute, plain, spelling
 from .._text import excerpt
-from ..errors import ModelError
+from ..errors import ModelError, OptionError
 from ..files.numbers import plain_number
 from ..learners.cart import CART
+from ..table import Table
 from .claims import Claim
 from .problem import Problem
 
 _TITLE = re.compile(r"^J48 (?:un)?pruned tree *\n-+ *\n", re.MULTILINE)
 _COUNTS = re.compile(r" \((\d[\d.E-]*)(?:/(\d[\d.E-]*))?\)$")
 _OPERATORS = (" <= ", " > ", " = ", " != ")
+_USUAL = {
+    "min_samples_split": 2,
+    "min_weight_fraction_leaf": 0,
+    "max_leaf_nodes": None,
+    "min_impurity_decrease": 0,
+    "class_weight": None,
+    "monotonic_cst": None,
+}
 _HALF_A_DIGIT = 5.0001e-7  # J48 prints thresholds to six decimals
 
 
@@ -105,19 +114,37 @@ def is_scikit_learn(tree: Any) -> bool:
     return hasattr(getattr(tree, "tree_", None), "children_left") and hasattr(tree, "classes_")
 
 
-def scikit_learn_learner(model: Any) -> CART:
-    """Return the CART that a scikit-learn tree's parameters ask for."""
+def scikit_learn_learner(model: Any, table: Table) -> CART:
+    """Return the CART that a scikit-learn tree's parameters ask for, if there is one."""
     least = model.min_samples_leaf
+    unlike = [
+        f"{name}={getattr(model, name)!r}"
+        for name, usual in _USUAL.items()
+        if getattr(model, name, usual) != usual
+    ]
+    if least != 1 and set(table.weights) != {1}:
+        unlike.append("min_samples_leaf on weighted rows")
+    if any(None in cells for cells in table._cells):
+        unlike.append("its own way with missing cells")
+    if unlike:
+        raise OptionError(
+            f"this scikit-learn tree was grown with {unlike[0]}, which CART lacks; "
+            "refit it, or name the learner to check it against"
+        )
+    if isinstance(least, float):
+        least = ceil(least * int(model.tree_.n_node_samples[0]))
     return CART(
         criterion="gini" if model.criterion == "gini" else "gain",
         alpha=model.ccp_alpha,
-        min_leaf=least if least >= 1 else -(-least * int(model.tree_.n_node_samples[0]) // 1),
+        min_leaf=least if least > 1 or set(table.weights) == {1} else 0,
         max_depth=model.max_depth,
     )
 
 
 def scikit_learn_json(model: Any, names: list[str]) -> dict[str, Any]:
     """Return a fitted tree as flat JSON. Without names of its own, its features take these."""
+    if model.n_outputs_ != 1:
+        raise ModelError("the tree has several outputs; check a tree with one")
     tree, classes = model.tree_, [plain(label) for label in model.classes_]
     names = list(getattr(model, "feature_names_in_", names))
     if len(names) != tree.n_features:

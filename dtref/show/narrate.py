@@ -111,7 +111,8 @@ def _links(steps: Sequence[Record], alpha: float) -> Iterator[Block]:
     yield Words(
         "A node's cost is its impurity times its share of the rows. A subtree's link is the cost "
         "that it saves for each leaf that it adds. The weakest link is cut first, while it is at "
-        f"most alpha, which is {alpha}{'' if alpha else ' and so cuts nothing'}."
+        f"most alpha, which is {alpha}{'' if alpha else ' and so cuts nothing'}. "
+        "Each row is worked as if the links above it had been cut."
     )
     rows = [["node", "(cost as a leaf - cost of its leaves) / (leaves - 1)", "link", ""]]
     for step in steps:

@@ -86,7 +86,12 @@ class NodeStory:
         if "scan" in offer:
             yield from self._scan(offer, offer["scan"])
         if "subsets_tried" in offer:
-            yield Words(f"The best of {counted(offer['subsets_tried'], 'two-way test')}:")
+            if offer["ordered_by_share"]:
+                yield Words(
+                    "With over 10 values, only the cuts of one ordering are tried: by share of "
+                    "the heaviest class. That can miss the best subset."
+                )
+            yield Words(f"The best of the {counted(offer['subsets_tried'], 'two-way test')} tried:")
         if offer["test"]:
             yield from self._contingency(offer)
             yield Lines(list(self._formulas(offer)))
@@ -102,6 +107,15 @@ class NodeStory:
             f"It has {counted(scan['count'], 'admissible cut')}{cap}. "
             f"{self._gain.capitalize()} chooses among them."
         )
+        if scan["count"] < scan["gaps"]:
+            rule = (
+                ": a tenth of the known weight for each class, but at least min_leaf and at most "
+                "25. Values within 1e-5 of each other are not parted"
+            )
+            yield Words(
+                f"Of its {scan['gaps']:,} gaps, the others are passed over. Each side needs a "
+                f"weight of {show_weight(scan['minimum'])}{rule if self._c45 else ''}."
+            )
         counts = len(self._present) <= _MOST_CLASS_COLUMNS
         header = ["threshold", "at most", "above", self._gain, *["gain ratio"] * by_ratio, ""]
         rows = [header]
@@ -110,17 +124,25 @@ class NodeStory:
             shown = [
                 f"[{', '.join(self._counts(s))}]" if counts else show_weight(fsum(s)) for s in sides
             ]
-            ratio = [figure(cut["gain"] / cut["split_info"], 4)] if by_ratio else []
+            ratio = [figure(cut["gain"] / (cut["split_info"] or 1), 4)] if by_ratio else []
             rows.append(
-                [cut["threshold"], *shown, figure(cut["gain"], 4), *ratio, "best" * cut["chosen"]]
+                [
+                    cut["threshold"],
+                    *shown,
+                    figure(cut["gain"], 4),
+                    *ratio,
+                    "best" * cut["chosen"] + "tied; the lowest wins" * cut["tied"],
+                ]
             )
         yield Grid(rows, left=(len(header) - 1,))
         if scan["count"] > 1:
             yield Plot(offer["attribute"], self._gain, scan)
         if "gap" in offer:
             low, high = offer["gap"]
+            snapped = ", lowered to the nearest value in the whole table," * offer["snapped"]
             yield Words(
-                f"The best cut lies between {low} and {high}, and becomes the test {offer['test']}."
+                f"The best cut lies between {low} and {high}. Their midpoint{snapped} "
+                f"gives the test {offer['test']}."
             )
 
     def _contingency(self, offer: Record) -> Iterator[Block]:

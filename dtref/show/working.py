@@ -21,9 +21,11 @@ from .._text import show_name
 from ..discretize import _cut_between
 from ..learners.base import Learner
 from ..learners.c45 import C45
+from ..learners.subsets import EXHAUSTIVE_LIMIT
 from .notebook import Page
 
 Record = dict[str, Any]
+_SAME_GAIN = 1e-12
 _PLOTTED = 200  # points for each attribute
 
 
@@ -58,6 +60,8 @@ def _offer_record(offer: Offer, sample: Sample, learner: Learner, cuts: int) -> 
         record["scan"] = _scan_record(offer, offer.scan, learner, cuts)
     if offer.subsets:
         record["subsets_tried"] = offer.subsets
+        present = len(sample.by_value(offer.attribute)[0])
+        record["ordered_by_share"] = not isinstance(learner, C45) and present > EXHAUSTIVE_LIMIT
     candidate = offer.candidate
     if candidate is None:
         return {**record, "test": None}
@@ -73,6 +77,7 @@ def _offer_record(offer: Offer, sample: Sample, learner: Learner, cuts: int) -> 
     impurity = measures.gini if gini else measures.entropy
     if isinstance(test, ThresholdTest) and isinstance(learner, C45):
         record["gap"] = [test.attribute._show(value) for value in offer.gap]
+        record["snapped"] = learner.snap
     return {
         **record,
         "test": name_of(test),
@@ -107,6 +112,8 @@ def _scan_record(offer: Offer, scan: Scan, learner: Learner, most: int) -> Recor
     plotted = sorted({chosen, scan.cuts[-1], *scan.cuts[:: len(scores) // _PLOTTED + 1]})
     return {
         "count": len(scores),
+        "gaps": len(set(scan.values)) - 1,
+        "minimum": round(scan.least, 5),
         "listed": [
             {
                 "threshold": attribute._show(threshold(cut)),
@@ -115,6 +122,7 @@ def _scan_record(offer: Offer, scan: Scan, learner: Learner, most: int) -> Recor
                 "gain": scores[cut],
                 "split_info": measures.split_info([below, above], scan.unknown),
                 "chosen": cut == chosen,
+                "tied": cut != chosen and abs(scores[cut] - scores[chosen]) < _SAME_GAIN,
             }
             for cut, (below, above) in zip(listed, scan.branches(listed))
         ],

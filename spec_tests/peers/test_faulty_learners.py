@@ -4,6 +4,7 @@ import pytest
 
 from dtref.oracle import conform
 
+from ..j48_mistakes import MISTAKES, mistaken
 from ..small_learners import FAULTY
 
 NEED_MANY_ROWS = {
@@ -13,6 +14,7 @@ NEED_MANY_ROWS = {
     "HiddenDepthLimit",
     "NearlyPureIsPure",
     "ScoresRounded",
+    "ShortcutAboveEightValues",
 }
 
 
@@ -21,3 +23,8 @@ def test_a_fault_is_caught_and_shrunk_to_eight_rows_unless_it_needs_more(kind):
     report = conform(kind.answer, kind.learner)
     assert report.failed > 0
     assert len(report.failures[0].request["rows"]) <= 8 or kind.__name__ in NEED_MANY_ROWS
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_rule_of_j48_that_is_left_out_is_caught(name):
+    assert conform(mistaken(name)).failed > 0

@@ -185,3 +185,34 @@ CHECKS = [pair for pair in EVERY_CHECK if pair[1].func.__name__ not in WORDING]
 @pytest.mark.parametrize(("model", "test"), CHECKS, ids=[test.func.__name__ for _, test in CHECKS])
 def test_scikit_learns_own_checks(model, test):
     test(model)
+
+
+@pytest.mark.parametrize(
+    "option", [{"min_samples_split": 10}, {"max_leaf_nodes": 4}, {"class_weight": "balanced"}]
+)
+def test_check_names_a_parameter_that_cart_lacks(option):
+    cells, labels = numeric_rows(0)
+    table = to_table([[*row, label] for row, label in zip(cells, labels)])
+    with refuses(next(iter(option))):
+        check(table, DecisionTreeClassifier(**option).fit(cells, labels))
+
+
+def test_check_takes_small_weights_and_refuses_several_outputs():
+    (cells, labels), weights = numeric_rows(0), [1 / 120] * 120
+    table = to_table([[*row, label] for row, label in zip(cells, labels)], weights)
+    assert check(table, DecisionTreeClassifier().fit(cells, labels, weights))
+    with refuses("several outputs"):
+        check(table, DecisionTreeClassifier().fit(cells, np.c_[labels, labels]))
+
+
+def test_names_bind_wherever_pandas_has_them():
+    mixed = pd.DataFrame({"a": [1, 2, 3, 4], 2020: [4, 3, 2, 1]})
+    model = TreeClassifier("id3").fit(mixed, pd.cut([1, 1, 9, 9], 2))
+    assert list(model.predict(mixed[[2020, "a"]])) == list(model.classes_[[0, 0, 1, 1]])
+    series = [row for _, row in pd.DataFrame({"x": [1], "c": ["a"]}).iterrows()]
+    assert dtref.Table.from_rows(series, ["c", "x"]).rows() == [{"c": "a", "x": 1}]
+    flags = pd.DataFrame({"f": [True, False]})
+    assert list(TreeClassifier("id3").fit(flags, ["a", "b"]).predict(flags.to_numpy(float))) == [
+        "a",
+        "b",
+    ]

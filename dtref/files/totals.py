@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: MIT
+"""CSV: noticing a row at the foot of a table that sums up the others."""
+
+from __future__ import annotations
+
+import re
+from math import isclose
+
+from .._text import excerpt
+from ..errors import DataError
+from .numbers import parse_number
+from .sheet import Sheet, folded
+
+_SURE = re.compile(r"(grand |sub-? ?)?totals?( result)?:?")
+_LIKELY = re.compile(r"(grand )?total\b.*|(sum|summe|gesamt|all|average|mean)( result)?:?")
+_LAST_ROWS = 3
+_FEWEST_ADDED = 3  # one number is often the sum of two others
+
+
+def look_for_totals(sheet: Sheet) -> None:
+    """Refuse a row that calls itself a total. Warn of one that only adds up like one."""
+    rows = len(sheet.lines)
+    for row in range(max(rows - _LAST_ROWS, 2), rows):
+        cells = [column[row] for column in sheet.columns.values()]
+        label, column = next(
+            ((c, col) for c, col in zip(cells, sheet.columns.values()) if c), ("", ())
+        )
+        word = folded(label) if column.count(label) == 1 else ""
+        likely = _LIKELY.fullmatch(word)
+        advice = f"give --skip-footer {rows - row} to drop it, or --skip-footer 0 to keep it"
+        if _SURE.fullmatch(word) or (likely and ("" in cells or _adds_up(sheet, row))):
+            raise DataError(
+                f"line {sheet.lines[row]} looks like a totals row ({excerpt(label)}); {advice}"
+            )
+        if row == rows - 1 >= _FEWEST_ADDED and word and _adds_up(sheet, row):
+            sheet.notes.append(f"line {sheet.lines[row]} holds the totals of the rest; {advice}")
+
+
+def _adds_up(sheet: Sheet, row: int) -> bool:
+    """Tell whether a row has numbers, and each is the sum of those above it."""
+    for mark in ".,":
+        numeric = [cells for cells in sheet.columns.values() if parse_number(cells[row], mark)]
+        sums = (
+            isclose(
+                sum(float(parse_number(cell, mark) or 0) for cell in cells[:row]),
+                parse_number(cells[row], mark) or 0,
+            )
+            for cells in numeric
+        )
+        if numeric and all(sums):
+            return True
+    return False

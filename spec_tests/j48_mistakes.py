@@ -1,0 +1,36 @@
+"""C4.5 learners with one of J48's rules changed: dtref's own, patched only while it fits."""
+
+from unittest.mock import patch
+
+import dtref
+from dtref.files.model import to_json
+from dtref.oracle.problem import Problem
+
+
+def first_largest(node):
+    sizes = [sum(child.weights) for child in node.children]
+    return sizes.index(max(sizes))
+
+
+MISTAKES = {
+    "NoMinimumShare": ("learners.c45.SIDE_SHARE", 0),
+    "NoCapOnTheMinimum": ("learners.c45.SIDE_CAP", 1e99),
+    "NoValueGap": ("learners.c45.VALUE_GAP", 0),
+    "NoManyValuedRule": ("learners.c45.MANY_VALUES", 1e99),
+    "NoSlackOnTheMeanGain": ("learners.c45.MEAN_GAIN_SLACK", 0),
+    "NoMeanGainFilter": ("learners.c45.MEAN_GAIN_SLACK", 1e99),
+    "NoPruningSlack": ("prune.pessimistic.PRUNING_SLACK", 0),
+    "DeviateFromATable": ("prune.pessimistic.deviate", lambda confidence: 0.6925),
+    "FirstOfTheLargestBranches": ("prune.pessimistic._largest_branch", first_largest),
+}
+
+
+def mistaken(name):
+    place, value = MISTAKES[name]
+
+    def answer(request):
+        problem = Problem.from_request(request, None)
+        with patch(f"dtref.{place}", value):
+            return to_json(dtref.fit(problem.table(), problem.learner))
+
+    return answer
