@@ -16,8 +16,10 @@ from math import inf, log2
 from operator import add, sub
 
 from ._attribute import NOMINAL, Attribute
-from ._counting import MARGIN, Scan
+from ._candidate import Candidate
+from ._counting import MARGIN, Scan, weighted_impurity
 from ._sample import Sample, gather
+from ._tests import Test
 from .measures import Branches
 
 _MOST_CLASSES = 64
@@ -42,6 +44,9 @@ class Census:
 
     def by_value(self, attribute: Attribute) -> tuple[dict[str, list[float]], float]:
         return self.sample.by_value(attribute)
+
+    def scored(self, test: Test, branches: Branches, unknown: float, by: str) -> Candidate[Test]:
+        return Candidate.scored(test, branches, unknown, by)
 
     def shortlist(self, attribute: Attribute, criterion: str, least: float) -> Shortlist:
         scan = self.scans[attribute.name] = Scan(self.sample, attribute)
@@ -118,18 +123,19 @@ class QuickCensus(Census):
     def __init__(self, sample: Sample, index: Index) -> None:
         super().__init__(sample)
         self._index = index
+        criterion = "gini" if index.gini else "gain"
+        self.impurity = weighted_impurity([sample.class_weights], criterion) / sample.total
         self._counts = index.count(list(sample.rows)) if index.width else []
         self._boundaries: dict[str, tuple[list[int], bytes, list[int]]] = {}
 
     def bounds(self) -> Iterator[float]:
         index, sample = self._index, self.sample
-        (before,) = index.impurities([[int(weight)] for weight in sample.class_weights])
         present = [counts for counts, weight in zip(self._counts, sample.class_weights) if weight]
         running = list(accumulate(index.impurities(present), initial=0.0)) if present else []
         for attribute in sample.table.attributes:
             span = index.spans.get(attribute.name)
             if span:
-                yield (before - running[span.stop] + running[span.start]) / sample.total
+                yield self.impurity - (running[span.stop] - running[span.start]) / sample.total
             else:
                 yield inf if attribute.type == NOMINAL else self._best_boundary(attribute)
 
@@ -139,6 +145,13 @@ class QuickCensus(Census):
             return super().by_value(attribute)
         branches = zip(attribute.values, zip(*[counts[span] for counts in self._counts]))
         return {value: list(map(float, counts)) for value, counts in branches if any(counts)}, 0.0
+
+    def scored(self, test: Test, branches: Branches, unknown: float, by: str) -> Candidate[Test]:
+        """Score within rounding of the plain formula. Close scores are compared exactly anyway."""
+        if unknown or by == "gain_ratio":
+            return super().scored(test, branches, unknown, by)
+        fall = self.impurity - weighted_impurity(branches, by) / self.sample.total
+        return Candidate(test, branches, unknown, fall)
 
     def shortlist(self, attribute: Attribute, criterion: str, least: float) -> Shortlist:
         """Return the best boundaries between runs, if they are all admissible cuts."""

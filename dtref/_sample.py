@@ -111,8 +111,7 @@ class Sample:
         cells, branch = self.table._column[test.attribute.name], test.branch
         parts: list[dict[int, float]] = [{} for _ in range(test.branches)]
         unknown = {}
-        for row, weight in self.rows.items():
-            cell = cells[row]
+        for (row, weight), cell in zip(self.rows.items(), gather(list(self.rows))(cells)):
             if cell is None:
                 unknown[row] = weight
             else:

@@ -7,7 +7,7 @@ and `answer(branch)`, that answer in words.
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Union
@@ -41,8 +41,9 @@ class ValueTest:
     def branches(self) -> int:
         return len(self.attribute.values)
 
-    def branch(self, cell: str) -> int:
-        return self.attribute._positions[cell]
+    @property
+    def branch(self) -> Callable[[str], int]:
+        return self.attribute._positions.__getitem__  # called once a row, so kept direct
 
     def answer(self, branch: int) -> str:
         return f"= {show_name(self.attribute.values[branch])}"

@@ -14,6 +14,9 @@ That part is their `Strategy`, in `learners/`.
 
 from __future__ import annotations
 
+from functools import cache
+
+from ._attribute import Label
 from ._draft import Draft, Recursion, solve
 from ._record import Choice, Recorder
 from ._sample import Sample
@@ -62,7 +65,7 @@ def _grow(sample: Sample, depth: int, strategy: Strategy, recorder: Recorder) ->
     Read `yield` as "wait for these recursive calls": `solve` makes them, so that Python's
     recursion limit does not limit the depth of the tree.
     """
-    weights = sample.class_weights
+    weights = tuple(sample.class_weights)
     test = _choose(sample, depth, strategy, recorder)
     if test is None:
         return Draft(weights)
@@ -97,14 +100,20 @@ def _label(root: Draft, table: Table, learner: Learner) -> tuple[Node, ...]:
     """Give each node its majority class, and an empty one its parent's."""
     drafts = root.preorder()
     positions = {draft: position for position, draft in enumerate(drafts)}
-    inherited = {root: table.classes[0]}
+    inherited = dict.fromkeys(drafts, table.classes[0])
+
+    @cache  # most leaves are alike, and can be one object
+    def leaf(weights: tuple[float, ...], fallback: Label) -> Node:
+        if learner._is_empty(weights):
+            return Node(fallback, weights)
+        return Node(table.classes[learner._majority(weights)], weights)
+
     nodes = []
     for draft in drafts:
-        if learner._is_empty(draft.weights):
-            label = inherited[draft]
-        else:
-            label = table.classes[learner._majority(draft.weights)]
-        inherited.update(dict.fromkeys(draft.children, label))
-        children = tuple(map(positions.__getitem__, draft.children))
-        nodes.append(Node(label, tuple(draft.weights), children, draft.test))
+        node = leaf(tuple(draft.weights), inherited[draft])
+        if draft.test:
+            inherited.update(dict.fromkeys(draft.children, node.label))
+            children = tuple(map(positions.__getitem__, draft.children))
+            node = Node(node.label, node.weights, children, draft.test)
+        nodes.append(node)
     return tuple(nodes)

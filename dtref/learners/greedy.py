@@ -7,9 +7,9 @@ from abc import abstractmethod
 from math import fsum, inf
 
 from .._attribute import NOMINAL, Attribute
-from .._candidate import Candidate, least_weight, tied_best
+from .._candidate import least_weight, tied_best
 from .._census import Census, Index, QuickCensus
-from .._counting import MARGIN, weighted_impurity
+from .._counting import MARGIN
 from .._record import Choice, Offer
 from .._sample import Sample
 from .._text import show_weight
@@ -32,7 +32,9 @@ class Greedy(Strategy):
     def choose(self, sample: Sample, thorough: bool) -> Choice:
         quick = self._index if sample.whole and not thorough else None
         census = QuickCensus(sample, quick) if quick else Census(sample)
-        if quick and self.criterion != "gain_ratio":  # a bound on gain is none on the ratio
+        if (
+            isinstance(census, QuickCensus) and self.criterion != "gain_ratio"
+        ):  # a bound on gain is none on the ratio
             offers = self._offers_that_can_win(census)
         else:
             offers = [self.offer(census, attribute) for attribute in self.table.attributes]
@@ -57,23 +59,22 @@ class Greedy(Strategy):
         candidates = []
         for low, high, branches in cuts:
             test = _cut_between(attribute, low, high, self.thresholds)
-            candidates.append(Candidate.scored(test, branches, unknown, criterion))
+            candidates.append(census.scored(test, branches, unknown, criterion))
         best = tied_best(candidates, criterion)[0]
         if criterion != self.criterion:
-            best = Candidate.scored(best.test, best.branches, best.unknown, self.criterion)
+            best = census.scored(best.test, best.branches, best.unknown, self.criterion)
         return Offer(attribute, best, scan=census.scans.get(attribute.name))
 
     def is_admissible(self, branches: Branches) -> bool:
         """Tell whether at least two branches have `min_leaf` of known weight."""
         return sum([fsum(branch) >= self.least for branch in branches]) >= 2
 
-    def _offers_that_can_win(self, census: Census) -> list[Offer]:
+    def _offers_that_can_win(self, census: QuickCensus) -> list[Offer]:
         """Search the attributes from the highest bound down, until none can catch up."""
-        sample, attributes, bounds, offers = census.sample, self.table.attributes, [], {}
-        perfect = weighted_impurity([sample.class_weights], self.criterion) / sample.total
+        attributes, bounds, offers = self.table.attributes, [], {}
         for position, bound in enumerate(census.bounds()):
             bounds.append(bound)
-            if bound >= perfect - MARGIN:
+            if bound >= census.impurity - MARGIN:
                 offers[position] = self.offer(census, attributes[position])
                 if _is_perfect(offers[position]):
                     break  # a later attribute could only tie

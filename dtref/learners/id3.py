@@ -52,7 +52,7 @@ class _Multiway(Greedy):
         if not self.is_admissible(branches):
             return Offer(attribute, objection=self.too_small)
         test = ValueTest(attribute)
-        return Offer(attribute, Candidate.scored(test, branches, unknown, self.criterion))
+        return Offer(attribute, census.scored(test, branches, unknown, self.criterion))
 
 
 class _DiscretizedOnce(_Multiway):
