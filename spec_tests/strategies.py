@@ -94,3 +94,15 @@ def probes(draw, table, known=False):
         odd = extra[attribute.type] if attribute.type != "nominal" or not known else []
         pools[attribute.name] = st.sampled_from([*seen, *odd, *([] if known else [None, None])])
     return draw(st.lists(st.fixed_dictionaries(pools), min_size=6, max_size=6))
+
+
+@st.composite
+def two_splits_of_one_node(draw):
+    labels = draw(st.lists(st.integers(0, 2), min_size=2, max_size=12))
+    scale, splits = draw(st.sampled_from([1, 1, 6, 10**9])), []
+    for _ in range(2):
+        table = [[0.0] * 3 for _ in range(4)]
+        for row, label in enumerate(labels):
+            table[row if row < 2 else draw(st.integers(0, 3))][label] += scale
+        splits.append((table[:3], sum(table[3])))
+    return splits

@@ -9,7 +9,7 @@ from dtref import _exact, measures
 from dtref.measures import entropy, gain, gain_ratio, gini, gini_gain, split_info
 
 from . import plain
-from .strategies import contingency_tables, counts, criteria
+from .strategies import contingency_tables, counts, criteria, two_splits_of_one_node
 from .support import close, refuses
 
 unknowns = st.sampled_from([0, 0, 1, 2.5, 40])
@@ -111,18 +111,6 @@ def test_branches_must_form_a_table():
         gain([[1, 2], [3]])
     with refuses("a list of class counts"):
         gain([9, 5])
-
-
-@st.composite
-def two_splits_of_one_node(draw):
-    labels = draw(st.lists(st.integers(0, 2), min_size=2, max_size=12))
-    scale, splits = draw(st.sampled_from([1, 1, 6, 10**9])), []
-    for _ in range(2):
-        table = [[0.0] * 3 for _ in range(4)]
-        for row, label in enumerate(labels):
-            table[row if row < 2 else draw(st.integers(0, 3))][label] += scale
-        splits.append((table[:3], sum(table[3])))
-    return splits
 
 
 @given(two_splits_of_one_node(), criteria)

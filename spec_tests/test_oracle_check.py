@@ -1,6 +1,5 @@
 import copy
 import json
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -8,11 +7,7 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import C45, CART, ID3, fit
-from dtref.estimator import TreeClassifier
-from dtref.export import export
-from dtref.files.model import to_json
 from dtref.oracle import check
-from dtref.oracle.scores import Division, beats
 
 from . import plain
 from .strategies import (
@@ -26,58 +21,10 @@ from .strategies import (
     tables,
     to_table,
 )
+from .submitted import every_node, kinds, leaf, node
 from .support import GOLDEN, close, data, line, nested, refuses
-from .test_measures import two_splits_of_one_node
 
 WEATHER = data("weather")
-
-
-def leaf(label):
-    return {"class": label}
-
-
-def node(attribute, *children, **test):
-    children = [leaf(child) if isinstance(child, str) else child for child in children]
-    return {"attribute": attribute, **test, "children": children}
-
-
-def kinds(*arguments, **options):
-    return [finding.kind for finding in check(*arguments, **options).failures]
-
-
-def every_node(tree):
-    yield tree
-    for child in tree.get("children", ()):
-        yield from every_node(child)
-
-
-@given(two_splits_of_one_node(), criteria)
-def test_the_checkers_arithmetic_agrees_with_sixty_digits(splits, criterion):
-    first, second = (
-        Division([[*map(int, row)] for row in table], int(unknown)) for table, unknown in splits
-    )
-    scores = [plain.SCORES[criterion](*split) for split in splits]
-    assert first.score(criterion) == close(float(scores[0]))
-    assert beats(first, second, criterion) == (scores[0] - scores[1] > plain.SAME)
-    assert beats(second, first, criterion) == (scores[1] - scores[0] > plain.SAME)
-    assert first.gains_nothing(criterion) == (abs(scores[0]) < plain.SAME)
-
-
-@pytest.mark.parametrize("scale", [1, 1000])
-@pytest.mark.parametrize(
-    ("criterion", "one", "other"),
-    [
-        ("gain", [[1, 1], [89, 112]], [[24, 29], [66, 84]]),
-        ("gini", [[28, 43], [35, 54]], [[15, 23], [48, 74]]),
-        ("gain_ratio", [[4, 13], [14, 39]], [[8, 25], [10, 27]]),
-    ],
-)
-def test_a_near_tie_is_a_tie_only_on_fractional_weights(criterion, one, other, scale):
-    pair = sorted([one, other], key=plain.SCORES[criterion])
-    worse, better = (Division([[n * scale for n in row] for row in table], 0) for table in pair)
-    assert (beats(better, worse, criterion), beats(worse, better, criterion)) == (True, False)
-    worse, better = (Division([[n / 2 for n in row] for row in table], 0) for table in pair)
-    assert not beats(better, worse, criterion)
 
 
 @given(tables(), greedy_learners, st.data())
@@ -321,161 +268,3 @@ def test_a_failure_names_a_dialect_that_would_pass(grown, claimed, hint):
     verdict = check(data("tennis"), fit(data("tennis"), grown), claimed)
     assert any(hint in dialect for dialect in verdict.valid_if), str(verdict)
     assert not any("zero gain" in dialect for dialect in verdict.valid_if)
-
-
-@given(tables(pools=[*NUMERIC[:3], *NOMINAL, DATES[:2]]), c45s)
-def test_j48s_text_passes_with_or_without_the_rest_of_wekas_report(table, learner):
-    text = export(fit(table, learner), "weka")
-    assert check(
-        table, f"=== Classifier model ===\n\n{text}\nTime taken\n".replace("\n", "\r\n"), learner
-    )
-    assert check(table, text.split("-\n", 1)[1], learner)
-
-
-J48 = export(fit(data("tennis")), "weka")
-
-
-@pytest.mark.parametrize(
-    ("table", "tree", "learner", "kind", "words"),
-    [
-        (data("tennis"), J48.replace("75", "77.5"), C45(), "wrong-threshold", "rule C6"),
-        (data("tennis"), J48.replace("75", "75.000001"), C45(), "wrong-threshold", "rule C6"),
-        (data("tennis"), J48.replace("75", "85"), C45(), "not-best", "rule C4"),
-        (data("tennis"), J48.replace("(4.0)", "(4.0/0.01)"), C45(), "wrong-weights", "[4, 0]"),
-        (data("tennis"), J48.replace("Yes (4", "No (4"), C45(), "wrong-label", "says Yes, not No"),
-        (
-            data("tennis"),
-            J48.replace("Outlook = Overcast: Yes (4.0)\n", ""),
-            C45(),
-            "missing-branch",
-            "each declared value",
-        ),
-        (
-            data("tennis"),
-            node("Temperature", "Yes", "No", threshold=83),
-            C45(),
-            "not-best",
-            "MDL charge takes all its gain (rule C4",
-        ),
-        (
-            data("tennis"),
-            node("Wind", "No", "Yes", values=["Strong", "Weak"]),
-            C45(),
-            "not-best",
-            "below the mean (rule C5",
-        ),
-        (
-            WEATHER,
-            node("Humidity", "No", "Yes", values=["High", "Normal"]),
-            C45(),
-            "not-best",
-            "ratio is higher (rule C5",
-        ),
-        (WEATHER, leaf("Yes"), C45(), "should-split", "it keeps Outlook"),
-        (WEATHER, leaf("Yes"), C45(prune=False), "should-split", "rule C5"),
-        (
-            WEATHER,
-            node("Outlook", "No", "Yes", equals="Sunny"),
-            C45(binary=True, max_depth=1, prune=False, collapse=False),
-            "not-best",
-            "the one value",
-        ),
-        (
-            line("uv", "ab"),
-            node("x", "a", "b", values=[*"uv"]),
-            C45(),
-            "should-be-leaf",
-            "twice the minimum for a branch (rule C5",
-        ),
-        (
-            line("uuuvvv", "aaaaab"),
-            node("x", "a", "a", values=[*"uv"]),
-            C45(),
-            "should-be-leaf",
-            "rule C8",
-        ),
-        (
-            line("uuuuuvvvvv", "aaaabaabbb"),
-            node("x", "a", "b", values=[*"uv"]),
-            C45(confidence=0.01),
-            "should-be-leaf",
-            "it prunes x",
-        ),
-        (
-            to_table([[*"uua"], [*"vvb"]] * 4),
-            node("x1", "a", "b", values=[*"uv"]),
-            C45(),
-            "not-best",
-            "a tie goes to the first",
-        ),
-    ],
-)
-def test_a_difference_from_j48_names_the_rule_that_decides(table, tree, learner, kind, words):
-    (finding,) = check(table, tree, learner).failures
-    assert finding.kind == kind
-    assert words in finding.reason
-
-
-@given(tables(most=40), c45s, c45s)
-def test_a_c45_tree_passes_exactly_when_it_is_j48s(table, one, other):
-    other = replace(other, binary=one.binary)
-    same = nested(fit(table, one)) == nested(fit(table, other))
-    assert bool(check(table, fit(table, one), other)) == same
-
-
-def test_a_fitted_estimator_brings_its_tree():
-    assert check(to_table([[1, "a"], [2, "b"]]), TreeClassifier("id3").fit([[1], [2]], ["a", "b"]))
-
-
-def nest(levels):
-    tree = leaf("a")
-    for _ in range(levels):
-        tree = node("x", "a", tree, threshold=1)
-    return tree
-
-
-@pytest.mark.parametrize(
-    ("tree", "words"),
-    [
-        ("[]", "a tree is a JSON object"),
-        ("{", "not valid JSON"),
-        ({}, "neither 'class' nor 'attribute'"),
-        ({"tree": 3}, "a node is a JSON object"),
-        (leaf([]), "a class must be text"),
-        ({"nodes": []}, "from 1 to"),
-        ({"nodes": [node("x", 0, 1, threshold=1), leaf("a")]}, "cycle"),
-        ({"nodes": [node("x", 1, 1, threshold=1), leaf("a")]}, "shared"),
-        ({"nodes": [node("x", 1, 2, threshold=1), leaf("a")]}, "bad index"),
-        (node("y", "a", "b", threshold=1), "no attribute 'y'; there are x"),
-        (node("x", "a", threshold=1), "needs 2 children"),
-        (node("x", "a", "b", values=[1, 2]), "needs a 'threshold'"),
-        (node("x", "a", "b", threshold="1"), "must be a finite number"),
-        ({**leaf("a"), "weights": [1]}, "one for each class"),
-        (
-            {"classes": ["a", "z"], "tree": {**leaf("a"), "weights": [1, 1]}},
-            "not a class of the table",
-        ),
-        ({**to_json(fit(WEATHER)), "version": 2}, "newer"),
-        (nest(201), "deeper than the limit of 200"),
-        ("hello", "cannot read 'hello' as JSON, or as a line of J48's tree"),
-        ("x <= 1: a (1.0)", "lacks a branch"),
-        ("x <= 1: a (1.0)\nx > 2: b (1.0)", "does not belong"),
-        ("|   x <= 1: a (1.0)", "indented under no test"),
-    ],
-)
-def test_a_malformed_tree_is_bad_input_and_no_verdict(tree, words):
-    with refuses(words, dtref.ModelError):
-        check(line([1, 2], "ab"), tree, ID3())
-
-
-def test_a_tree_may_nest_two_hundred_levels():
-    assert kinds(line([1, 2], "ab"), json.dumps(nest(200)), ID3()) == ["should-be-leaf"]
-
-
-def test_check_needs_a_table_a_learner_and_rows():
-    with refuses("give a learner"):
-        check(WEATHER, leaf("Yes"))
-    with refuses("expected a Table"):
-        check("weather.csv", leaf("Yes"), ID3())
-    with refuses("no row is left"):
-        check(line([None], "a"), leaf("a"), ID3(missing="drop"))

@@ -1,24 +1,18 @@
 """What a verdict says can be confirmed from the table alone."""
 
-import json
-from dataclasses import replace
 from itertools import chain, combinations
 from random import Random
 
 import pytest
 
-import dtref
-from dtref import C45, CART, ID3, fit
-from dtref.learners import catalogue
+from dtref import CART, ID3, fit
 from dtref.oracle import check
-from dtref.oracle.problem import Problem
 from dtref.oracle.random_tables import random_case
-from dtref.oracle.scores import Division, beats
 
 from . import plain
 from .strategies import to_table
-from .support import GOLDEN, close, data, line, nested
-from .test_oracle_check import every_node, kinds, leaf, node
+from .submitted import kinds, leaf, node
+from .support import close, line, nested
 
 CLAIMED = [ID3(), ID3("gain_ratio"), ID3("gini", min_leaf=2), CART(), CART("gain", max_depth=2)]
 
@@ -171,27 +165,6 @@ def test_the_test_offered_in_place_of_a_leaf_is_the_best_there_is(learner):
                 )
 
 
-@pytest.mark.parametrize("criterion", ["gain", "gain_ratio", "gini"])
-@pytest.mark.parametrize("size", [3, 1500, 10**7, 10**14])
-def test_one_row_among_any_number_decides_and_a_mirror_image_ties(criterion, size):
-    def division(shift, unknown=1):
-        return Division([[size + shift, size], [size - shift, size]], unknown)
-
-    assert beats(division(2), division(1), criterion)
-    assert beats(division(1), division(0), criterion)
-    for first, second in ((1, 2), (0, 1), (1, -1), (-1, 1), (0, 0)):
-        assert not beats(division(first), division(second), criterion)
-
-
-def test_whole_counts_against_fractional_ones_are_compared_with_the_tolerance():
-    whole, near, far = (Division([[2, 0], [0, 2]], unknown) for unknown in (0, 3e-9, 5e-9))
-    assert (beats(whole, near, "gain"), beats(whole, far, "gain")) == (False, True)
-
-
-def test_a_division_of_nothing_scores_nothing():
-    assert Division([[0, 0]], 2).score("gain") == Division([[1, 2]], 0).score("gain_ratio") == 0
-
-
 @pytest.mark.parametrize(
     ("table", "tree", "learner", "expected"),
     [
@@ -309,63 +282,3 @@ def test_the_dialect_that_never_reuses_an_attribute():
 def test_a_report_stops_at_a_hundred_faults():
     table = line(map(str, range(150)), "ab" * 75)
     assert len(kinds(table, node("x", *"c" * 150, values=list(map(str, range(150)))), ID3())) == 100
-
-
-RECORDS = [json.loads(text) for text in (GOLDEN / "j48" / "random.jsonl").read_text().splitlines()]
-
-
-@pytest.mark.parametrize("start", range(0, 150, 30))
-def test_cutting_any_subtree_off_j48s_tree_is_found_there_with_the_reason_it_stayed(start):
-    for record in RECORDS[start : start + 30]:
-        table, tree = Problem.from_request(record["request"], None).table(), record["reply"]["tree"]
-        learner, nodes = catalogue.from_json(record["request"]["learner"]), list(every_node(tree))
-        if len(table) > 30:
-            continue
-        assert check(table, tree, learner).nodes == len(nodes)
-        position, victim = [pair for pair in enumerate(nodes) if "children" in pair[1]][-1]
-        original = dict(victim)
-        victim.clear()
-        victim.update(leaf("c0"))
-        verdict = check(table, tree, learner)
-        victim.clear()
-        victim.update(original)
-        (finding,) = verdict.failures
-        assert (finding.kind, verdict.nodes, bool(finding.path)) == (
-            "should-split",
-            position + 1,
-            position > 0,
-        )
-        assert list(finding.counts.values()) == pytest.approx(original["weights"], abs=1e-8)
-        assert finding.reason.startswith(f"J48 has {original['attribute']}")
-        assert ("rule C9" if learner.prune else "rule C5") in finding.reason
-        assert (
-            "it raises" in finding.reason
-            or finding.best["test"].split()[0] == original["attribute"]
-        )
-
-
-def test_a_difference_from_j48_gives_both_gain_ratios():
-    weather = data("weather")
-    tree = nested(fit(weather, C45()))
-    tree["children"][2] = node("Windy", "No", "No", values=["False", "True"])
-    (finding,) = check(weather, tree, replace(C45(), prune=False)).failures
-    assert finding.path == ("Outlook = Sunny",)
-    assert finding.reason.startswith("J48 has Humidity here, not Windy,")
-    assert (finding.taken["test"], finding.best["test"]) == ("Windy", "Humidity")
-    for test, branches in ((finding.taken, [[2, 1], [1, 1]]), (finding.best, [[3, 0], [0, 2]])):
-        assert (test["branches"], test["score"]) == (
-            branches,
-            close(float(plain.gain_ratio(branches))),
-        )
-
-
-def test_a_threshold_at_the_lower_end_of_j48s_gap_is_a_matter_of_snapping():
-    tree = nested(fit(data("tennis")))
-    tree["children"][2]["threshold"] = 70
-    (finding,) = check(data("tennis"), tree, dtref.C45()).failures
-    assert finding.reason.startswith("J48 has Humidity <= 75 here, not Humidity <= 70,")
-    assert (finding.kind, finding.taken, finding.best["test"]) == (
-        "wrong-threshold",
-        None,
-        "Humidity <= 75",
-    )

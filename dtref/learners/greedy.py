@@ -32,9 +32,8 @@ class Greedy(Strategy):
     def choose(self, sample: Sample, thorough: bool) -> Choice:
         quick = self._index if sample.whole and not thorough else None
         census = QuickCensus(sample, quick) if quick else Census(sample)
-        if (
-            isinstance(census, QuickCensus) and self.criterion != "gain_ratio"
-        ):  # a bound on gain is none on the ratio
+        # A bound on the gain is no bound on the ratio.
+        if isinstance(census, QuickCensus) and self.criterion != "gain_ratio":
             offers = self._offers_that_can_win(census)
         else:
             offers = [self.offer(census, attribute) for attribute in self.table.attributes]
