@@ -180,7 +180,7 @@ def test_no_process_is_left_behind(tmp_path, ending):
         f"open({str(pids)!r} + '~', 'w').write(f'{{os.getpid()}} {{child.pid}}')\n"
         f"os.rename({str(pids)!r} + '~', {str(pids)!r}); time.sleep(99)"
     )
-    flags = ["--tables", "0", "--timeout", "2" if ending == "timeout" else "60"]
+    flags = ["--tables", "0", "--timeout", "4" if ending == "timeout" else "60"]
     command = [sys.executable, "-m", "dtref", "conform", *flags, "--", *program(body)]
     interruptible = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with subprocess.Popen(
