@@ -198,7 +198,10 @@ def test_check_names_a_parameter_that_cart_lacks(option):
 
 
 def test_check_takes_small_weights_and_refuses_several_outputs():
-    (cells, labels), weights = numeric_rows(0), [1 / 120] * 120
+    (cells, labels), weights = (
+        numeric_rows(0),
+        [1 / 128] * 120,
+    )  # inexact sums make it split pure nodes
     table = to_table([[*row, label] for row, label in zip(cells, labels)], weights)
     assert check(table, DecisionTreeClassifier().fit(cells, labels, weights))
     with refuses("several outputs"):
