@@ -1,4 +1,5 @@
 from datetime import date, datetime
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -131,3 +132,11 @@ def test_bad_requests_name_the_choices():
         candidates(data("tennis"), "Humidity", thresholds="mean")
     with refuses("criterion must be one of"):
         best_threshold(data("tennis"), "Humidity", criterion="entropy")
+
+
+def test_cuts_that_tie_by_gini_are_not_parted_by_gain():
+    for labels in list(product("ab", repeat=8))[1:-1]:
+        table = to_table([*enumerate(labels)])
+        scores = {low: plain.gini_gain(sides) for low, _, sides, _ in brute_force(table)}
+        first = min(low for low in scores if max(scores.values()) - scores[low] < plain.SAME)
+        assert best_threshold(table, "x0", criterion="gini").threshold == first

@@ -1,5 +1,6 @@
 import copy
 import json
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -268,3 +269,14 @@ def test_a_failure_names_a_dialect_that_would_pass(grown, claimed, hint):
     verdict = check(data("tennis"), fit(data("tennis"), grown), claimed)
     assert any(hint in dialect for dialect in verdict.valid_if), str(verdict)
     assert not any("zero gain" in dialect for dialect in verdict.valid_if)
+
+
+def test_under_gini_a_threshold_must_be_the_best_by_gini():
+    differing = 0
+    for labels in product("abc", repeat=4):
+        table = line(range(9), [*"aab", *labels, *"bc"])
+        by_gain, by_gini = (fit(table, ID3(each, max_depth=1)) for each in ("gain", "gini"))
+        scores = [plain.gini_gain([n.weights for n in t.nodes[1:]]) for t in (by_gain, by_gini)]
+        differing += scores[1] - scores[0] > plain.SAME
+        assert bool(check(table, by_gain, by_gini.learner)) == (scores[1] - scores[0] < plain.SAME)
+    assert differing

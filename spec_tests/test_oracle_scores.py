@@ -61,3 +61,10 @@ def test_whole_counts_against_fractional_ones_are_compared_with_the_tolerance():
 
 def test_a_division_of_nothing_scores_nothing():
     assert Division([[0, 0]], 2).score("gain") == Division([[1, 2]], 0).score("gain_ratio") == 0
+
+
+def test_different_counts_can_tie_exactly():
+    one, other = Division([[0, 1], [3, 3]], 0), Division([[1, 3], [2, 1]], 0)
+    assert abs(plain.gain(one.branches) - plain.gain(other.branches)) < plain.SAME
+    assert not beats(one, other, "gain")
+    assert not beats(other, one, "gain")

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 from math import fsum
 
 import pytest
@@ -12,7 +13,7 @@ from dtref.induce import _fit_recorded
 from dtref.prune.pessimistic import estimated_errors
 
 from . import plain
-from .strategies import c45s, carts, learners, tables
+from .strategies import c45s, carts, learners, tables, to_table
 from .support import close, data, line
 
 
@@ -132,4 +133,13 @@ def test_importance_is_the_weighted_fall_in_impurity():
 
 def test_tied_links_are_one_stage():
     table = line(range(8), "abbbcddd")
-    assert [stage.leaves for stage in pruning_path(fit(table, dtref.CART()))] == [4, 2, 1]
+    stages = pruning_path(fit(table, dtref.CART()))
+    assert [stage.leaves for stage in stages] == [4, 2, 1]
+    assert [stage.alpha for stage in stages] == close([0, 3 / 16, 5 / 16])
+
+
+def test_cutting_a_link_removes_every_link_below_it():
+    """No split of parity pays until the last, so the root is the weakest link."""
+    rows = [[*bits, sum(bits) % 2] for bits in product((0, 1), repeat=4)]
+    stages = pruning_path(fit(to_table(rows), dtref.CART()))
+    assert [(stage.alpha, stage.leaves) for stage in stages] == [(0, 16), (close(0.5 / 15), 1)]
