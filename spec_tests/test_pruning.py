@@ -132,7 +132,7 @@ def test_importance_is_the_weighted_fall_in_impurity():
 
 
 def test_tied_links_are_one_stage():
-    table = line(range(8), "abbbcddd")
+    table = to_table([*zip("uuuuvvvv", "pqqqpqqq", "abbbcddd")])
     stages = pruning_path(fit(table, dtref.CART()))
     assert [stage.leaves for stage in stages] == [4, 2, 1]
     assert [stage.alpha for stage in stages] == close([0, 3 / 16, 5 / 16])
