@@ -5,10 +5,9 @@ import os
 import sys
 import tempfile
 
-sys.path.insert(0, sys.argv[1])
-
 
 def main():
+    sys.path.insert(0, sys.argv[1])
     import dtref
     from dtref.evaluate import cross_validate
     from dtref.export import export
