@@ -360,3 +360,17 @@ def test_carts_subset_starts_with_the_first_declared_value():
     assert dtref.fit(line("uvw", "aab", values={"x": "wvu"}), dtref.CART()).nodes[0].subset == (
         "w",
     )
+
+
+def test_attributes_that_tie_by_gini_are_not_parted_by_gain():
+    """Of 2 a and 6 b, cutting off [1, 1] ties with cutting off [0, 2], which has more gain."""
+    table = to_table([*zip("uvuvvvvv", "vvuuvvvv", "aabbbbbb")])
+    root = dtref.fit(table, dtref.ID3("gini")).nodes[0]
+    assert (root.attribute, root.label) == ("x0", "b")
+    assert dtref.fit(table, dtref.ID3("gain")).nodes[0].attribute == "x1"
+
+
+def test_a_dropped_row_without_a_class_supplies_no_threshold():
+    table = line([1, 2, 8, 9, 4], [*"aabb", None])
+    learners = [dtref.C45(missing=missing) for missing in ("fractional", "drop")]
+    assert [dtref.fit(table, learner).nodes[0].threshold for learner in learners] == [4, 2]

@@ -1,3 +1,4 @@
+from itertools import product
 from math import inf, log2, nan
 
 import pytest
@@ -122,3 +123,9 @@ def test_the_exact_comparison_agrees_with_sixty_digits(splits, criterion):
     expected = 0 if abs(lead) < plain.SAME else 1 if lead > 0 else -1
     assert _exact.compare(criterion, *splits) == expected
     assert _exact.compare(criterion, *reversed(splits)) == -expected
+
+
+def test_no_small_independent_table_keeps_a_trace_of_gain():
+    for a, b, first, second in product(range(1, 8), repeat=4):
+        table = [[a * first, b * first], [a * second, b * second]]
+        assert gain(table) == gini_gain(table) == 0
