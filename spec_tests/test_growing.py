@@ -169,7 +169,11 @@ def test_a_tie_goes_to_the_first_attribute_the_lowest_threshold_and_the_first_su
         return
     top = max(score for score, _, _ in scored)
     name, key = next((name, key) for score, name, key in scored if top - score < plain.SAME)
-    threshold = root.threshold if root.threshold is None else root.threshold // 1
+    threshold = root.threshold
+    if threshold is not None:  # a midpoint stands for the highest value below it
+        threshold = max(
+            row[root.attribute] for row in table.rows() if row[root.attribute] <= threshold
+        )
     assert (root.attribute, root.subset or threshold) == (name, key)
 
 
