@@ -31,6 +31,7 @@ from ..core.ties import TOLERANCE
 from ..errors import OptionError
 from ..induce import fit_tree
 from ..predict import classify
+from .asking import answers
 from .base import EnsembleLearner, within_limits
 from .model import Ensemble, Member
 
@@ -61,12 +62,13 @@ class AdaBoost(EnsembleLearner):
     def _rounds(
         self, table: Table, classes: int, recorder: Recorder, reasons: list[str]
     ) -> Iterator[Member]:
-        rows, actual = table.rows(), table.targets()
+        rows, actual = range(len(table)), table.targets()
         weights, total = table.weights, fsum(table.weights)
         for done in range(self.rounds):
             weights = tuple(max(weight, _LEAST_SHARE * total) for weight in weights)
             tree = fit_tree(replace(table, weights=weights), self.cart, recorder.aside(done))
-            wrong = [classify(tree, row) != label for row, label in zip(rows, actual)]
+            named = answers(classify, tree, table, rows)
+            wrong = [named[row] != actual[row] for row in rows]
             error = fsum(w for w, is_wrong in zip(weights, wrong) if is_wrong) / fsum(weights)
             if error == 0 or error >= 1 - 1 / classes - TOLERANCE:
                 why = "was no better than chance" if error else "made no error"

@@ -28,6 +28,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import fsum, log
+from operator import mul
 from typing import Any, ClassVar
 
 from ..core.learner import Missing
@@ -40,6 +41,7 @@ from ..core.tree import Tree
 from ..errors import DataError
 from ..induce import fit_tree
 from ..predict import estimate
+from .asking import answers
 from .base import EnsembleLearner, within_limits
 from .model import Ensemble, Member, softmax, step_name
 
@@ -70,7 +72,7 @@ class Boosting(EnsembleLearner):
     def _rounds(
         self, table: Table, model: Ensemble, moved: Sequence[int], recorder: Recorder
     ) -> Iterator[Member]:
-        rows, scores = table.rows(), [list(model.start) for _ in table.labels]
+        scores = [list(model.start) for _ in table.labels]
         factor = (len(moved) - 1) / len(moved) if len(moved) > 2 else 1.0
         for done in range(self.rounds if moved else 0):
             residuals = [_residuals(*pair, model) for pair in zip(table.labels, scores)]
@@ -82,8 +84,8 @@ class Boosting(EnsembleLearner):
                 tree = fit_tree(part, self.cart, steps if table.classes else follows)
                 tree = steps.put_into(tree, factor) if table.classes else tree
                 yield Member(tree, float(self.rate), output=output)
-                for row, each in zip(rows, scores):
-                    each[output] += self.rate * estimate(tree, row)
+                for row, step in answers(estimate, tree, table, range(len(table))).items():
+                    scores[row][output] += self.rate * step
 
 
 def _residuals(target: Any, scores: Sequence[float], model: Ensemble) -> Counts:
@@ -106,10 +108,13 @@ class _NewtonSteps(Recorder):
         return _NewtonSteps(self._follows and self._follows.below(test, branch), self._steps)
 
     def grew(self, rows: Rows, test: Test | None) -> None:
-        pairs = [(weight, rows.table.labels[row]) for row, weight in rows.weights.items()]
-        curvature = fsum([w * abs(r) * (1 - abs(r)) for w, r in pairs])  # |r| is p or 1 - p
+        targets = rows.table.labels
+        residuals = [targets[row] for row in rows.weights]
+        pulls = list(map(mul, rows.weights.values(), residuals))
+        # |residual| is p or 1 - p, so each of these terms is weight * p * (1 - p).
+        curvature = fsum([abs(pull) * (1 - abs(each)) for pull, each in zip(pulls, residuals)])
         is_flat = curvature < _FLATTEST * rows.total or not curvature
-        self._steps.append(0.0 if is_flat else fsum([w * r for w, r in pairs]) / curvature)
+        self._steps.append(0.0 if is_flat else fsum(pulls) / curvature)
         if self._follows:
             self._follows.grew(rows, test)
 

@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from math import exp, fsum, sqrt
 
 from ..core.attribute import Attribute
@@ -157,7 +158,7 @@ def softmax(scores: Sequence[float], weights: Counts) -> list[float]:
     >>> softmax([1000, 1000, 5000], [3, 1, 0])  # the largest is taken off first, or exp overflows
     [0.5, 0.5, 0.0]
     """
-    top = max(score for score, weight in zip(scores, weights) if weight)
+    top = max(compress(scores, weights))
     powers = [exp(score - top) if weight else 0.0 for score, weight in zip(scores, weights)]
     total = fsum(powers)
     return [power / total for power in powers]

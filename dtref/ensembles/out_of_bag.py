@@ -10,6 +10,7 @@ from ..core.ties import Counts, Voting
 from ..core.tree import Tree
 from ..discretize import plus
 from ..predict import estimate, probabilities
+from .asking import answers
 from .model import OutOfBag
 
 ByRow = dict[int, Counts]  # by row: the probabilities, or how far the number is from the row's own
@@ -17,12 +18,10 @@ ByRow = dict[int, Counts]  # by row: the probabilities, or how far the number is
 
 def answers_outside(tree: Tree, bag: Table) -> ByRow:
     outside = [row for row, weight in enumerate(bag.weights) if not weight]
-    return {
-        row: list(probabilities(tree, cells).values())
-        if tree.classes
-        else [estimate(tree, cells) - bag.labels[row]]
-        for row, cells in zip(outside, bag.take(outside).rows())
-    }
+    if tree.classes:
+        return answers(lambda *both: list(probabilities(*both).values()), tree, bag, outside)
+    numbers = answers(estimate, tree, bag, outside)
+    return {row: [number - bag.labels[row]] for row, number in numbers.items()}
 
 
 class OutOfBagScore:
@@ -32,8 +31,8 @@ class OutOfBagScore:
         self._table, self._costs = table, costs  # which its weights include, but the score must not
         self._sums: ByRow = {}  # with the number of trees last
 
-    def add(self, answers: ByRow) -> None:
-        for row, answer in answers.items():
+    def add(self, found: ByRow) -> None:
+        for row, answer in found.items():
             counted = [*answer, 1.0]
             self._sums[row] = plus(self._sums[row], counted) if row in self._sums else counted
 

@@ -17,6 +17,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, starmap, zip_longest
 from math import fsum, hypot, inf, sqrt
+from operator import mul
 
 from ..core.attribute import NOMINAL, Attribute
 from ..core.rows import Crosstab
@@ -40,7 +41,18 @@ class RowsForNumbers(SortedRows, NumberRows):
     plan: NumberPlan
 
     def count(self) -> list[float]:
-        return NumberRows.count(self)
+        """Take the plain steps, to the last bit, without multiplying by weights of 1.
+
+        No part's squared error is more than the root's, which the plain code found to be finite.
+        """
+        if not (self.whole and self.plan.unit):
+            return NumberRows.count(self)
+        numbers = gather(list(self.weights))(self.table.labels)
+        least, size = min(numbers), float(len(numbers))
+        rises = [number - least for number in numbers]
+        mean = fsum(rises) / size
+        self.deviations = deviations = [rise - mean for rise in rises]
+        return [size, least + mean, fsum(map(mul, deviations, deviations))]
 
     def crosstabs(self, attributes: Sequence[Attribute]) -> Iterable[Crosstab]:
         lightest = 1.0 if self.whole else min(self.weights.values())

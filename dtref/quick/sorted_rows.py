@@ -10,8 +10,9 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from ..core.attribute import Attribute
-from ..core.questions import Cuts, Test
+from ..core.questions import Test
 from ..core.rows import Rows, Source
+from .dividing import by_branch
 
 _RESORT_BELOW = 5  # a part under a fifth of an order sorts faster than it filters
 _HANDFUL = 32  # and so do this many
@@ -60,20 +61,7 @@ class SortedRows(Rows):
         return tally
 
     def by_branch(self, test: Test) -> tuple[list[dict[int, float]], dict[int, float]]:
-        cells = self.source.columns[test.attribute.name]
-        parts: list[dict[int, float]] = [{} for _ in range(test.branches)]
-        unknown: dict[int, float] = {}
-        if isinstance(test, Cuts):
-            (below, above), threshold = parts, test.threshold
-            for row, weight in self.weights.items():
-                cell = cells[row]
-                (unknown if cell is None else below if cell <= threshold else above)[row] = weight
-        else:
-            ways: dict[Any, Any] = {value: parts[way] for value, way in test.routes.items()}
-            ways[None] = unknown
-            for row, weight in self.weights.items():
-                ways.get(cells[row], parts[-1])[row] = weight
-        return parts, unknown
+        return by_branch(test, self.source.columns[test.attribute.name], self.weights)
 
     def part(self, weights: dict[int, float], shared: bool) -> Rows:
         part = type(self)(self.source, weights, self.plan, self.whole and not shared)

@@ -110,6 +110,22 @@ def test_the_models_and_their_answers_are_equal_on_larger_tables(seed):
     assert plain == quick
 
 
+@given(tables(most=40), st.sampled_from([dtref.AdaBoost(rounds=3), dtref.Boosting(rounds=2)]))
+def test_rows_that_end_together_are_asked_once_to_the_same_effect(table, learner):
+    """A row's answer depends only on its leaf, unless it meets a missing cell on the way."""
+    plain, quick = both_ways(lambda: dtref.fit(table, learner))
+    assert plain == quick
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_forest_scores_the_rows_outside_its_bags_alike(seed):
+    """Rows at one leaf share its answer, but each keeps its own target."""
+    table = larger_table(Random(seed), ["classification", "regression"][seed % 2]).take(range(60))
+    plain, quick = both_ways(lambda: dtref.fit(table, dtref.Forest(trees=3)).out_of_bag)
+    assert plain == quick
+    assert plain.rows > 20
+
+
 SHORT = ["0", "-0", "7", "1.5", "1.500", "1e5", "1E-7", "?"]
 OTHER = ["007", "-07", "+7", "1,500", ".5", "1e400", "9007199254740993", "1_0", "1٣", "inf", "5%"]
 NUMERALS = st.sampled_from(SHORT) | st.sampled_from(OTHER)
@@ -120,6 +136,7 @@ NUMERALS = st.sampled_from(SHORT) | st.sampled_from(OTHER)
 @example(["7", "007"], None)
 @example(["9007199254740993"], None)
 @example(["1e400", "7"], None)
+@example(['"1\n2"', "7"], None)
 def test_a_column_of_numbers_is_read_alike(tmp_path_factory, cells, decimal):
     """A column is read at once only if no cell of it needs a closer look."""
     path = tmp_path_factory.getbasetemp() / "numerals.csv"

@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: MIT
+"""Sending many rows down a test at once, and down a whole tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..core.questions import Cuts, Test
+from ..core.rows import Source
+from ..core.table import Table
+from ..core.tree import Tree
+
+Weights = dict[int, float]
+
+
+def by_branch(test: Test, cells: Sequence[Any], weights: Weights) -> tuple[list[Weights], Weights]:
+    """Do as `Rows.by_branch` does, for a test of ID3, C4.5 or CART."""
+    parts: list[Weights] = [{} for _ in range(test.branches)]
+    unknown: Weights = {}
+    if isinstance(test, Cuts):
+        (below, above), threshold = parts, test.threshold
+        for row, weight in weights.items():
+            cell = cells[row]
+            (unknown if cell is None else below if cell <= threshold else above)[row] = weight
+    else:
+        ways: dict[Any, Any] = {value: parts[way] for value, way in test.routes.items()}
+        ways[None] = unknown
+        for row, weight in weights.items():
+            ways.get(cells[row], parts[-1])[row] = weight
+    return parts, unknown
+
+
+def by_leaf(tree: Tree, table: Table, rows: Iterable[int]) -> list[list[int]]:
+    """Group the rows that reach one leaf whole. A row that meets a missing cell stands alone."""
+    columns, groups = Source(table, 0.0).columns, []
+    waiting = [(tree.root, dict.fromkeys(rows, 1.0))]
+    while waiting:
+        node, here = waiting.pop()
+        if node.test and len(here) > 1:
+            parts, unknown = by_branch(node.test, columns[node.test.attribute.name], here)
+            waiting += zip([tree.nodes[child] for child in node.children], parts)
+            groups += [[row] for row in unknown]
+        elif here:
+            groups.append(list(here))
+    return groups
