@@ -30,12 +30,12 @@ def identifiers(table: Table) -> Iterator[str]:
 
 
 def _is_identifier(attribute: Attribute, known: Sequence[Any]) -> bool:
-    if len(known) < _FEWEST_ROWS or len(set(known)) < 0.95 * len(known):
+    is_count = attribute.type == NUMERIC and all(cell % 1 == 0 for cell in known)
+    if len(known) < _FEWEST_ROWS or not (is_count or attribute.type == NOMINAL):
         return False
-    if attribute.type == NUMERIC and all(cell % 1 == 0 for cell in known):
-        words = folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", attribute.name))  # as in PassengerId
-        return max(known) - min(known) == len(known) - 1 or bool(_ID_NAME.fullmatch(words))
-    return attribute.type == NOMINAL
+    words = folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", attribute.name))  # as in PassengerId
+    may_be = not is_count or max(known) - min(known) == len(known) - 1 or _ID_NAME.fullmatch(words)
+    return bool(may_be) and len(set(known)) >= 0.95 * len(known)
 
 
 def odd_target(table: Table, numbers: Sequence[float] | None) -> Iterator[str]:

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.attribute import Attribute
@@ -93,9 +92,9 @@ def _hidden_numbers(attribute: Attribute) -> Iterator[str]:
 def missing_words(sheet: Sheet, names: Iterable[str], missing: frozenset[str]) -> Iterator[str]:
     """Name the words read as missing in columns of text, where NA might be North America."""
     for name in names:
-        words = Counter(cell for cell in sheet.columns[name] if cell in missing)
-        for word in sorted(set(words) - {"", "?"}):
+        cells = sheet.columns[name]
+        for word in sorted(missing.intersection(cells) - {"", "?"}):
             yield (
                 f"column {excerpt(name)}: {excerpt(word)} is read as missing in "
-                f"{counted(words[word], 'row')}; if it is a value, give --na '?'"
+                f"{counted(cells.count(word), 'row')}; if it is a value, give --na '?'"
             )
