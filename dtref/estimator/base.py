@@ -13,9 +13,9 @@ from ..core.costs import with_costs
 from ..core.frames import Frame
 from ..core.learner import Learner
 from ..core.options import name_list, one_of
-from ..core.table import CLASSIFICATION, REGRESSION, build_table
+from ..core.table import CLASSIFICATION, REGRESSION, Table, build_table
 from ..core.tree import Model
-from ..core.words import show_names
+from ..core.words import excerpt, show_names
 from ..errors import DataError, ModelError, OptionError
 from ..induce import fit
 from ..learners import catalogue
@@ -128,13 +128,24 @@ def fit_columns(
     task, weights = CLASSIFICATION if classes else REGRESSION, [weights[row] for row in kept]
     table = build_table(columns, target, nominal, (), weights, declared, task)
     table, learner = with_costs(table, getattr(model, "class_weight", None)), make_learner(model)
-    give_warnings([*doubts(table, frame.named), *weight_warnings(table, learner)], stacklevel=4)
+    cautions = *doubts(table, frame.named), *weight_warnings(table, learner)
+    give_warnings([*cautions, *_guessed_orders(table, learner)], stacklevel=4)
     model.tree_ = fit(table, learner)
     model._labels = frame.labels
     model.n_features_in_ = len(frame.columns)
     model.__dict__.pop("feature_names_in_", None)
     if frame.named:
         model.feature_names_in_ = as_array(list(frame.columns), object)
+
+
+def _guessed_orders(table: Table, learner: Learner) -> list[str]:
+    guessed = set(getattr(learner, "ordinal", ())) - table.declared
+    return [
+        f"column {excerpt(each.name)} is ordinal, but declares no order, so it is taken as "
+        f"{show_names(each.values)}; make it an ordered categorical column, or give numbers"
+        for each in table.attributes
+        if each.name in guessed and len(each.values) > 2
+    ]
 
 
 def make_learner(model: TreeEstimator) -> Learner:

@@ -28,6 +28,8 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
         raise Refusal(message, **({"delimiter": "space"} if " " in sheet.header[0] else {}))
     own, nominal = sheet.roles, sheet.require(roles.nominal, "--nominal")
     numeric = sheet.require(roles.numeric, "--numeric")
+    orders = dict(zip(sheet.require(map(str, roles.values), "values"), roles.values.values()))
+    nominal += [name for name in orders if name not in nominal]
     ignored = set(sheet.require(roles.ignore, "--ignore"))
     named = sheet.require([] if roles.target is None else [roles.target], "--target")
     weight = sheet.require([] if roles.weight is None else [roles.weight], "--weight")
@@ -74,7 +76,9 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
             f"the target {excerpt(target)} has over the limit of {limits.CLASSES:,} classes; "
             "choose another target, group its values, or for a number give --task regression"
         )
-    declared = {name: values for name, values in sheet.declared.items() if name in columns}
+    declared = {
+        name: values for name, values in (sheet.declared | orders).items() if name in columns
+    }
     weights = weights_in(sheet, interpreter, weight[0]) if weight else sheet.weights
     chosen = sorted(columns.keys() & nominal)
     table = build_table(columns, target, chosen, (), weights, declared, roles.task)

@@ -4,10 +4,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from operator import length_hint
+from operator import itemgetter, length_hint
 from typing import Any, TypeVar
 
 from ..core import limits
@@ -16,7 +16,7 @@ from ..core.options import expect, name_list, one_of, whole
 from ..core.table import CLASSIFICATION, Task
 from ..core.values import folded
 from ..core.words import excerpt, show_names
-from ..errors import DataError
+from ..errors import DataError, OptionError
 from .faults import Faults
 
 Entry = tuple[int, Sequence[Any]]  # a row: the line that it starts on, and its cells
@@ -50,6 +50,8 @@ class FileOptions:
         for name in ("skip", "skip_footer"):
             if getattr(self, name) is not None:
                 whole(name, getattr(self, name))
+        if isinstance(self.na, Mapping):
+            raise OptionError("na is one list of spellings for all columns, not a dict")
         if self.na is not None:
             self.na = name_list("na", self.na)
         if self.delimiter is not None:
@@ -69,6 +71,7 @@ class Roles:
     numeric: Sequence[str] = ()
     only: Sequence[str] | None = None  # the columns of a model that is being checked
     task: Task = CLASSIFICATION
+    values: Mapping[str, Sequence[str]] = field(default_factory=dict)  # orders, by column
 
 
 @dataclass
@@ -97,7 +100,7 @@ class Sheet:
         most = min(limits.ROWS, limits.CELLS // len(self.names))
         if self.length > most:
             check_size(sum(1 for _ in islice(self.tally(), most + 1)), len(self.names))
-        entries = list(islice(self.entries(), most + 1))
+        entries = [(line, tuple(cells)) for line, cells in islice(self.entries(), most + 1)]
         check_size(len(entries), len(self.names))
         return self._holding(entries, last=True)
 
@@ -113,8 +116,8 @@ class Sheet:
     def _holding(self, entries: Sequence[Entry], last: bool) -> Sheet:
         if not entries:
             raise DataError("there is a header but no rows that fit it; add at least one")
-        lines, rows = zip(*entries)
-        columns = list(zip(*rows))
+        lines, rows = [line for line, _ in entries], [cells for _, cells in entries]
+        columns = [tuple(map(itemgetter(place), rows)) for place in range(min(map(len, rows)))]
         weights = columns.pop() if len(columns) > len(self.names) else None
         sheet = replace(self, columns=dict(zip(self.names, columns)), lines=lines, weights=weights)
         if last and self.finish:

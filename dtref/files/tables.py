@@ -5,13 +5,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from pkgutil import get_data
-from typing import Literal
+from typing import Literal, get_args
 
 from ..core import limits
 from ..core.disk import FilePath, naming
@@ -27,7 +27,8 @@ from .roles import to_table
 from .sheet import FileOptions, Roles, Sheet
 from .text import Inputs, Text
 
-SAMPLES = ("tennis", "weather", "buys_computer", "homework", "rents")
+SampleName = Literal["tennis", "weather", "buys_computer", "homework", "rents"]
+SAMPLES = get_args(SampleName)
 _JSON = re.compile(r'\s*(\{\s*"[^\n]*"\s*:|\[\s*[\[{"\]]|\[[-\d.,\s]+\]\s*\Z)')
 
 
@@ -50,12 +51,14 @@ def read(
     na: Sequence[str] | None = None,
     fold_case: bool = False,
     task: Task = CLASSIFICATION,
+    values: Mapping[str, Iterable[str]] | None = None,
 ) -> Table:
     """Read a CSV, ARFF or C4.5 file, or "-" for standard input.
 
     The target defaults to the last column. It holds classes, or numbers if `task` is
-    "regression". What is ambiguous raises a `DataError` that names the option to give; what is
-    only suspicious is listed in the table's `notes`.
+    "regression". `values` declares the values of nominal columns, or the classes, in their order.
+    What is ambiguous raises a `DataError` that names the option to give; what is only suspicious
+    is listed in the table's `notes`.
     """
     layout, cells = (delimiter, header, skip, skip_footer), (decimal, date_order, na, fold_case)
     options = FileOptions(input_format, encoding, *layout, *cells)
@@ -67,6 +70,8 @@ def read(
     one_of("task", task, TASKS)
     ignore, nominal = name_list("ignore", ignore), name_list("nominal", nominal)
     roles = Roles(target, weight, ignore, nominal, name_list("numeric", numeric), task=task)
+    expect("values", values, (Mapping, type(None)), "a dict from column names to lists")
+    roles.values = {name: name_list("values", values[name]) for name in values} if values else {}
     return read_table(path, options, roles)
 
 
@@ -85,7 +90,7 @@ def read_table(path: FilePath, given: FileOptions, roles: Roles) -> Table:
         return completely(attempt)
 
 
-def sample(name: str) -> Table:
+def sample(name: SampleName) -> Table:
     """Return a small table: tennis, weather, buys_computer, homework, or for regression rents."""
     return table_in(sample_text(name).encode(), REGRESSION if name == "rents" else CLASSIFICATION)
 

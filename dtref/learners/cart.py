@@ -10,7 +10,7 @@ from typing import ClassVar, Literal
 from ..core.attribute import NOMINAL, Attribute
 from ..core.draft import Draft, solve
 from ..core.learner import Grow, Learner, Missing
-from ..core.options import amount, name_list, one_of, whole
+from ..core.options import amount, one_of, whole
 from ..core.questions import Groups, Test
 from ..core.record import Recorder
 from ..core.rows import Crosstab, Rows
@@ -23,7 +23,7 @@ from ..errors import OptionError
 from .choosing_alpha import ALPHA_RULES, validate
 from .cost_complexity import prune_weakest_links
 from .regression import NumberRows, offers_for_numbers
-from .subsets import best_subset, check_ordinal, divisions
+from .subsets import best_subset, check_ordinal, divisions, ordinal_names
 
 
 @dataclass(frozen=True, repr=False)
@@ -110,4 +110,4 @@ class CART(Learner):
             self.settle("alpha", amount("alpha", self.alpha))
         self.settle("folds", whole("folds", self.folds, 2))
         self.settle("seed", checked_seed(self.seed))
-        self.settle("ordinal", name_list("ordinal", self.ordinal))
+        self.settle("ordinal", ordinal_names(self.ordinal))

@@ -29,7 +29,7 @@ from typing import ClassVar, Literal
 
 from ..core.attribute import NOMINAL, Attribute
 from ..core.learner import Learner
-from ..core.options import amount, name_list, switch, whole
+from ..core.options import amount, switch, whole
 from ..core.questions import Test
 from ..core.rows import Rows
 from ..core.table import Table
@@ -37,7 +37,7 @@ from ..core.ties import Offer
 from ..errors import OptionError
 from .merging import Merger
 from .significance import is_above
-from .subsets import check_ordinal
+from .subsets import check_ordinal, ordinal_names
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +95,7 @@ class CHAID(Learner):
                 raise OptionError(f"{name} must be above 0 and at most 1")
         self.settle("bonferroni", switch("bonferroni", self.bonferroni))
         self.settle("bins", min(whole("bins", self.bins, 2), 10**15))
-        self.settle("ordinal", name_list("ordinal", self.ordinal))
+        self.settle("ordinal", ordinal_names(self.ordinal))
 
 
 def bin_edges(rows: Rows, attribute: Attribute, bins: int) -> list[float]:

@@ -7,11 +7,12 @@ because a subset and its complement are the same test.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from math import fsum
 
 from .. import measures
+from ..core.options import name_list
 from ..core.questions import Groups
 from ..core.rows import Crosstab
 from ..core.table import Table
@@ -109,6 +110,13 @@ def _cuts_of(tallies: Branches, order: list[int]) -> Iterator[Subset]:
 
     for cut, both in enumerate(sides([tallies[value] for value in order])):
         yield partial(members, cut), both if first <= cut else both[::-1]
+
+
+def ordinal_names(given: Iterable[str]) -> tuple[str, ...]:
+    """Return the `ordinal` option. A dict of orders is refused, or its orders would be lost."""
+    if isinstance(given, Mapping):
+        raise OptionError("ordinal takes names only; give each order as the table's `values`")
+    return name_list("ordinal", given)
 
 
 def check_ordinal(table: Table, names: Iterable[str]) -> None:

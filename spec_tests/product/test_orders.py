@@ -1,0 +1,62 @@
+"""An ordinal column's order can be given from Python, and is never silently dropped or guessed."""
+
+import pytest
+
+import dtref
+from dtref import CART, CHAID
+from dtref.estimator import TreeClassifier
+
+from ..support import refuses
+
+SIZES = ["low", "medium", "high"]
+TEXT = "size,y\n" + "low,a\nmedium,b\nhigh,b\n" * 9
+
+
+def test_read_declares_an_order(write):
+    """Sorted, low would lie between the other two, and no one cut could set it apart."""
+    table = dtref.read(write(TEXT), values={"Size": SIZES, "y": ["b", "a"]})
+    assert (table.attributes[0].values, table.classes) == (tuple(SIZES), ("b", "a"))
+    tree = dtref.fit(table, CART(ordinal="size", max_depth=1))
+    assert str(tree) == "size = low: a (9)\nsize != low: b (18)"
+
+
+def test_declared_numerals_are_nominal_and_overrule_an_arff_header(write):
+    order = {"x": ["2", "10", "1"]}
+    arff = write("@relation r\n@attribute x {1,2}\n@attribute y {a,b}\n@data\n1,a\n2,b\n", "t.arff")
+    for path in (write("x,y\n1,a\n2,b\n"), arff):
+        (attribute,) = dtref.read(path, values=order).attributes
+        assert (attribute.type, attribute.values) == ("nominal", ("2", "10", "1"))
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"size": SIZES[:2]}, "holds 'high'; declare it too"),
+        ({"size": [*SIZES, "low"]}, "duplicate value of 'size'"),
+        ({"weight": SIZES}, "no column 'weight' for values"),
+        ({"size": [1, 2]}, "expected text"),
+        (SIZES, "a dict from column names to lists"),
+    ],
+)
+def test_an_order_that_does_not_fit_is_refused(write, values, message):
+    with refuses(message):
+        dtref.read(write(TEXT), values=values)
+
+
+@pytest.mark.parametrize("learner", [CART, CHAID])
+def test_a_dict_of_orders_is_not_taken_for_its_keys(learner):
+    with refuses("ordinal takes names only"):
+        learner(ordinal={"size": SIZES})
+
+
+def test_nor_is_a_dict_of_spellings_of_missing(write):
+    with refuses("na is one list of spellings for all columns"):
+        dtref.read(write(TEXT), na={"size": ["low"]})
+
+
+def test_the_estimator_warns_of_an_order_that_it_guesses():
+    rows, labels = [{"size": size} for size in SIZES * 9], list("abb" * 9)
+    with pytest.warns(UserWarning, match="'size' is ordinal.* taken as high, low, medium"):
+        TreeClassifier("cart", ordinal=["size"]).fit(rows, labels)
+    two_values = TreeClassifier("cart", ordinal=["size"]).fit(rows[:2], labels[:2])
+    assert two_values.tree_.leaves == 2  # and no warning, as either order gives the one cut
