@@ -14,6 +14,7 @@ from ..errors import OptionError
 from ..files.tables import SAMPLES
 from .flags import (
     WHOLE,
+    add_checkable_flags,
     add_column_flags,
     add_cost_flags,
     add_file_flags,
@@ -26,7 +27,7 @@ _FlagGroup = Callable[[ArgumentParser], None]
 _TABLE = (add_cost_flags, add_column_flags, add_file_flags)
 _LEARNING = (add_learner_flags, add_fold_flags, *_TABLE)
 _EXPORTS = ("python", "javascript", "c", "sql", "dot", "mermaid", "svg", "weka")
-_DATABASES = ("sqlite", "postgresql", "duckdb")
+_DATABASES = ("sqlite", "postgresql", "duckdb", "portable")
 _DIALECT_NAMES = (
     "one-vs-rest",
     "threshold-by-ratio",
@@ -116,7 +117,7 @@ def parser() -> ArgumentParser:
     add("model", metavar="MODEL", help=_MODEL)
     add("--format", required=True, choices=_EXPORTS)
     add("--table", metavar="NAME", help="sql: the table to select from (default: data)")
-    add("--sql-dialect", choices=_DATABASES, help="sql: the database (default: any of them)")
+    add("--sql-dialect", choices=_DATABASES, help="sql: the database (default: portable, for all)")
     add("--name", help="c: the prefix of its names; sql: the name of the answer's column")
     add("--probabilities", action="store_true", default=None, help="programs: give these too")
     add("--depth", **WHOLE, help="drawings: fold the tree below this depth")
@@ -128,7 +129,7 @@ def parser() -> ArgumentParser:
     add("tree", metavar="TREE", help="indented lines, rules, a dict, JSON or a model")
     add("--strict", action="store_true", help="exit 1 if anything is unchecked")
 
-    conform = command("conform", "test another program", add_learner_flags, _add_oracle_flags)
+    conform = command("conform", "test another program", add_checkable_flags, _add_oracle_flags)
     conform.usage = "dtref conform [flags] -- COMMAND..."
     _add_conform_flags(conform)
 

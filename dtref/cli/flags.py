@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -44,23 +44,35 @@ def repeatable(metavar: str) -> dict[str, Any]:
     return {"action": "append", "default": [], "metavar": metavar}
 
 
-def add_learner_flags(parser: ArgumentParser) -> None:
+def add_checkable_flags(
+    parser: ArgumentParser, algorithms: Sequence[str] = catalogue.CLASSICS
+) -> None:
+    """Add the options of the learners that `conform` can judge."""
     add = parser.add_argument_group("learner").add_argument
-    add("--algorithm", choices=catalogue.ALGORITHMS, help="default: c45; regression: cart")
+    add("--algorithm", choices=algorithms, help="default: c45; regression: cart")
     add("--task", choices=TASKS, help="regression predicts a number (default: classification)")
     add("--criterion", help="id3: gain (default), gain_ratio or gini; others: gini or gain")
-    add("--min-leaf", type=number, metavar="WEIGHT", help="for a branch (1; c45: 2; adaboost: 0)")
-    add("--max-depth", **WHOLE, help="most tests on a path (adaboost: 1; boosting: 3)")
-    add("--min-split", type=number, metavar="WEIGHT", help="id3, cart, chaid: to be split")
+    add("--min-leaf", type=number, metavar="WEIGHT", help="for a branch (default: 1; c45: 2)")
+    add("--max-depth", **WHOLE, help="most tests on a path")
+    add("--min-split", type=number, metavar="WEIGHT", help="id3, cart: to be split")
     add("--min-gain", type=number, metavar="SCORE", help="id3, cart: for a test to be made")
-    add("--missing", help="rows with missing cells: fractional (chaid: category) or drop")
+    add("--missing", help="rows with missing cells: fractional (default) or drop")
     add("--thresholds", help="id3: observed (default) or midpoint")
     add("--discretize", help="id3: choose thresholds at each node (default) or once")
-    meaning = "the price of a leaf (default: 0); or cv or 1se to choose"
-    add("--alpha", type=price, help=f"cart: {meaning}")
+    add("--alpha", type=price, help="cart: the price of a leaf (default: 0)")
     add("--confidence", type=number, metavar="CF", help="c45: lower prunes more (default: 0.25)")
     for name, meaning in _SWITCHES.items():
         add(f"--{name}", action=BooleanOptionalAction, help=f"c45: {meaning}")
+
+
+def add_learner_flags(parser: ArgumentParser) -> None:
+    add_checkable_flags(parser, catalogue.ALGORITHMS)
+    more = (
+        "For cart, --alpha cv or 1se chooses the price. CHAID takes --min-split, and its --missing "
+        "is category or drop. AdaBoost starts from --max-depth 1 and --min-leaf 0, and boosting "
+        "from --max-depth 3."
+    )
+    add = parser.add_argument_group("more learners and options", more).add_argument
     ordered = "COLUMN[=LOW,...,HIGH]"
     add("--ordinal", action="append", metavar=ordered, help="cart, chaid; repeatable")
     add("--alpha-merge", type=number, metavar="P", help="chaid: merge above this (default: 0.05)")

@@ -27,6 +27,7 @@ from ..store.flags import flag
 from ..store.model import KINDS, attribute_from_json, reading_from_json
 from .flags import class_weight_of, file_options_of, learner_of, learning_flags, roles_of
 from .ordinal import with_orders
+from .queries import UNWEIGHTED
 from .same_table import learner_words, table_words
 from .terminal import display, progress, tell, warn
 from .training import chooses_alpha, describe
@@ -54,6 +55,8 @@ def check_command(options: Namespace) -> int:
             raise OptionError(f"{options.tree} is not a dtref model, so give its --algorithm")
         learner, table = learner_of(options, own), read_table(options.data, file_options, roles)
     warn(options.data, table.notes)
+    if own and tree["reading"].get("weighted") and not table.reading.weighted:
+        warn(options.data, [UNWEIGHTED])
     table = _in_trained_order(table, tree) if own else table
     table, learner = with_orders(table, learner) if options.ordinal else (table, learner)
     with progress(), naming(options.tree):

@@ -27,6 +27,8 @@ from ..files.text import Inputs
 
 _LARGEST_RATIO = 10  # a model that cuts above this was not trained on fractions
 
+UNWEIGHTED = "the model learnt from weights, but each row counts once; see --weight"
+
 
 @dataclass
 class Batch:
@@ -96,7 +98,7 @@ class Queries:
             rows = [dict(zip(columns, row)) for row in cells]
             weights = weights_in(batch, interpreter, weight) if weight else batch.weights
             if tree.reading.weighted and self.target is not None and not weights:
-                batch.note("the model learnt from weights, but each row counts once; see --weight")
+                batch.note(UNWEIGHTED)
             for each, name in found.items():
                 is_new = each.type != NOMINAL and each.name not in tree.reading.percent
                 if is_new and interpreter.is_percent(name):

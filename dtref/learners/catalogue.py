@@ -19,12 +19,13 @@ from .cart import CART
 
 Algorithm = Literal["id3", "c45", "cart", "chaid", "forest", "adaboost", "boosting"]
 ALGORITHMS = get_args(Algorithm)
+CLASSICS = ALGORITHMS[:3]  # those that every copy has and that `conform` can judge
 FOR_NUMBERS = ("cart", "forest", "boosting")
 
 
 def kind_of(algorithm: str) -> Any:
     """Return an algorithm's class. A copy of dtref may lack the later ones."""
-    if algorithm in ALGORITHMS[:3]:
+    if algorithm in CLASSICS:
         return {"id3": ID3, "c45": C45, "cart": CART}[algorithm]
     if algorithm == "chaid":
         from .chaid import CHAID

@@ -12,6 +12,7 @@ from typing import Any, Literal, get_args
 from ..core.attribute import NOMINAL, NUMERIC
 from ..core.table import Table
 from ..files.tables import sample, table_in
+from ..learners import catalogue
 
 _J48_FILES = [
     "heavy-rows",
@@ -46,7 +47,7 @@ class Case:
     reason: str
     table: Table
     extreme: bool = False
-    algorithms: tuple[str, ...] = ("id3", "c45", "cart")
+    algorithms: tuple[str, ...] = catalogue.CLASSICS
 
 
 def _table(rows: Sequence[Sequence[Any]], *names: str, **options: Any) -> Table:

@@ -34,7 +34,6 @@ DIALECTS = {
     "missing-to-one-side": "rows with a missing cell all take one branch, or none",
     "min-gain-by-share": "a score is scaled by its node's share of the weight for min_gain",
 }
-_CHECKED = ("id3", "c45", "cart")
 _LARGEST_SINGLE = 3.4028234663852886e38
 
 
@@ -109,7 +108,7 @@ class Dialect:
         return getattr(self.learner, "alpha", 0)
 
 
-def require_checkable(learner: Learner, known: Sequence[str] = _CHECKED) -> None:
+def require_checkable(learner: Learner, known: Sequence[str] = catalogue.CLASSICS) -> None:
     one_of("an algorithm that can be checked", getattr(learner, "algorithm", None), known)
     if not isinstance(learner, catalogue.kind_of(learner.algorithm)):
         raise OptionError(f"the checker does not know {type(learner).__name__}")

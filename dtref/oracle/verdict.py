@@ -6,7 +6,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from ..core.shown import Several, Shown
 from ..core.stored import Stored
@@ -75,8 +75,8 @@ class Verdict(Stored, Shown):
             vars(self)[name] = Several(getattr(self, name))
 
     @property
-    def status(self) -> str:
-        """One of "passed", "failed" and "unchecked"."""
+    def status(self) -> Literal["passed", "failed", "unchecked"]:
+        """Whether the tree passed, failed, or could not be checked in full."""
         return "failed" if self.failures else "unchecked" if self.unchecked else "passed"
 
     def __bool__(self) -> bool:
@@ -95,6 +95,8 @@ class Verdict(Stored, Shown):
         total = len(findings) + len(self.missing_nodes)
         if self.failures:
             title = f"failed: {counted(len(self.failures), 'fault')}"
+        elif not self.nodes:
+            title = "unchecked: no node was examined"
         else:
             title = f"unchecked: no fault in {counted(self.nodes, 'node')}, but some doubt is left"
         if self.missing_nodes:

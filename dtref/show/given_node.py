@@ -16,6 +16,7 @@ from ..core.table import REGRESSION, Table
 from ..core.words import excerpt
 from ..errors import OptionError
 from ..induce import grow
+from ..learners.catalogue import CLASSICS
 from ..learners.regression import NumberRows
 from .notebook import Notebook, Page
 
@@ -36,7 +37,7 @@ def open_given_node(table: Table, learner: Learner, text: str, depth: int) -> No
             f"a node is 'root', branch numbers such as 2.1, or conditions joined by AND, "
             f"not {excerpt(text)}; {phrases.advice(str(text))}"
         )
-    if learner.algorithm not in ("id3", "c45", "cart"):
+    if learner.algorithm not in CLASSICS:
         raise OptionError(f"a node of {learner.algorithm} is opened by branch numbers, such as 2.1")
     steps = [step for each in conditions for step in _tests_for(each)]
     notebook = Notebook(tuple(branch for _, branch in steps), depth, is_given=True)

@@ -7,12 +7,15 @@ import pty
 import signal
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
 
 import dtref
 from dtref.cli import commands, terminal
+from dtref.cli.arguments import parse
 from dtref.cli.main import main
+from dtref.export import ExportFormat, SqlDialect
 
 from ..support import AWKWARD, GOLDEN, ROOT, TENNIS, chain, line
 
@@ -111,6 +114,27 @@ def test_export(cli, tmp_path, format, start):
     cli("export", "model.json", "--format", format, "-o", "out")
     assert output.startswith(start)
     assert (tmp_path / "out").read_text() == output
+
+
+def test_the_default_sql_dialect_can_be_named(cli):
+    cli("fit", TENNIS, "-o", "model.json")
+    words = ["export", "model.json", "--format", "sql"]
+    assert cli(*words, "--sql-dialect", "portable") == (0, cli(*words)[1], "")
+
+
+def test_the_flags_take_every_format_and_dialect_that_export_takes():
+    for format in get_args(ExportFormat):
+        for dialect in get_args(SqlDialect):
+            given = parse(["export", "model.json", "--format", format, "--sql-dialect", dialect])
+            assert (given.format, given.sql_dialect) == (format, dialect)
+
+
+def test_conform_offers_only_the_learners_that_it_can_judge():
+    words = [*COMMAND, "conform", "--help"]
+    text = subprocess.run(words, capture_output=True, text=True, check=True, cwd=ROOT).stdout
+    assert "--algorithm {id3,c45,cart}" in text
+    refused = ("chaid", "forest", "boost", "--ordinal", "1se")
+    assert [word for word in refused if word in text] == []
 
 
 def test_check(cli, write):

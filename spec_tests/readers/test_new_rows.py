@@ -80,6 +80,7 @@ def test_a_weighted_model_that_is_scored_without_weights_says_so(cli):
     counts = SAMPLES / "counts.csv"
     cli("fit", counts, "--weight", "n", "-o", "model.json")
     assert "each row counts once" in cli("evaluate", counts, "--model", "model.json")[2]
+    assert "each row counts once" in cli("check", counts, "model.json")[2]
     assert cli("evaluate", counts, "--model", "model.json", "--weight", "n")[2] == ""
 
 
