@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import fsum
-from typing import Any, Optional, Union
+from typing import Any, Literal, Optional, Union
 
 from ..errors import OptionError
 from .attribute import NOMINAL, Attribute
@@ -18,7 +18,7 @@ from .ties import Counts
 from .values import Label, spelling
 from .words import excerpt, show_names
 
-ClassWeight = Optional[Union[Mapping[Any, float], str]]
+ClassWeight = Optional[Union[Mapping[Any, float], Literal["balanced"]]]
 
 
 def with_costs(table: Table, class_weight: ClassWeight) -> Table:

@@ -98,7 +98,7 @@ def holdout(tree: Model, table: Table, *, class_weight: ClassWeight = None) -> R
     if table.task != tree.task:
         raise DataError(
             f"the tree is for {tree.task}, but {excerpt(table.target)} was read for {table.task}; "
-            f"read the table with task={tree.task!r}"
+            f"read the table with task={tree.task!r}, target={excerpt(tree.target)}"
         )
     return held_out(tree, _examples(tree, table), class_weight, None)
 

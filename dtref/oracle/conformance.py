@@ -83,11 +83,17 @@ def conform(
 def assert_conforms(
     implementation: Implementation | Sequence[str] | Mapping[str, Any] | ModuleType,
     learner: Learner | None = None,
+    *,
+    without: Feature | Iterable[Feature] = (),
+    dialect: DialectName | Iterable[DialectName] = (),
+    task: Task = CLASSIFICATION,
     **options: Any,
 ) -> None:
     """Call `conform` from a test, and fail that test with the report."""
     __tracebackhide__ = True
-    report = conform(implementation, learner, **options)
+    report = conform(
+        implementation, learner, without=without, dialect=dialect, task=task, **options
+    )
     if not report:
         raise AssertionError(f"\n{report}")
 

@@ -104,7 +104,7 @@ def test_each_kind_of_tree_says_which_function_answers():
         estimate(fit(data("tennis")), data("tennis").rows()[0])
     with refuses("grown by CART"):
         fit(RENTS, dtref.ID3())
-    with refuses("read the table with task='regression'"):
+    with refuses("read the table with task='regression', target="):
         holdout(STUMP, data("tennis"))
 
 

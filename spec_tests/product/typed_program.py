@@ -3,12 +3,15 @@
 import dtref
 from dtref.estimator import TreeClassifier
 from dtref.export import ExportFormat, export
-from dtref.oracle import check, conform
+from dtref.oracle import assert_conforms, check, conform
 from dtref.show import draw, explain
 
 
 def use(table: dtref.Table, learner: dtref.Learner, language: ExportFormat) -> list[object]:
     tree, forest = dtref.fit(table, learner), dtref.fit(table, dtref.Forest(), class_weight={1: 2})
+    assert_conforms(["program"], dialect=["no-resue"])  # type: ignore[list-item]
+    assert_conforms(["program"], without="weight")  # type: ignore[arg-type]
+    assert_conforms(["program"], task="regresion")  # type: ignore[arg-type]
     return [
         (tree.nodes, forest.members, export(forest, language), dtref.CART(alpha="1se")),
         tree.members,  # type: ignore[attr-defined]
@@ -22,6 +25,9 @@ def use(table: dtref.Table, learner: dtref.Learner, language: ExportFormat) -> l
         dtref.C45(missing="category"),  # type: ignore[arg-type]
         dtref.read("rents.csv", task="regress"),  # type: ignore[arg-type]
         dtref.discretize.discretize(table, thresholds="middle"),  # type: ignore[arg-type]
+        dtref.fit(table, class_weight="balance"),  # type: ignore[call-overload]
+        dtref.sample("tenis"),  # type: ignore[arg-type]
+        check(table, tree).status == "pased",  # type: ignore[comparison-overlap]
         TreeClassifier("j48"),  # type: ignore[arg-type]
         check(table, tree, dialect=["no_reuse"]),  # type: ignore[list-item]
         conform(["program"], without="dates"),  # type: ignore[arg-type]
