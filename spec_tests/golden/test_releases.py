@@ -16,6 +16,7 @@ from ..support import GOLDEN, ROOT, release
 
 pytestmark = pytest.mark.filterwarnings("ignore:column .colour. has 2 values unseen")
 RELEASES = sorted((GOLDEN / "releases").iterdir())
+FIRST = GOLDEN / "releases" / "1.0.0"
 PICKLES = sorted((GOLDEN / "releases").glob("*/*.pickle"))
 MODELS = sorted((GOLDEN / "releases").glob("*/tree-*.json"))
 
@@ -29,9 +30,15 @@ def recorded(folder, name):
     return json.loads((folder / f"{name}.json").read_text())
 
 
-def answers_of(values):
-    """Return today's answers, less the keys and the line that some have gained."""
-    answers = {name: release.answers(value) for name, value in values.items()}
+def now_and_then(values, folder):
+    """Return today's answers for what a release stored, and the answers that it gave."""
+    then = recorded(folder, "answers")
+    now = {name: release.answers(values[name]) for name in then}
+    return without_the_working(without_gains(now), then) if folder == FIRST else (now, then)
+
+
+def without_gains(answers):
+    """Leave out the keys and the line that some answers have gained since the first release."""
     assert answers["table"]["folds"].pop("weighted")
     for table in ("table", "table from a file"):
         for key in ("leaves", "depth", "training_score", "fold_scores", "fold_deviation"):
@@ -54,10 +61,30 @@ def breaks(old, new):
     for position, (name, kind, default) in enumerate(old):
         if name not in now or default not in (None, now[name][2]):
             return True
-        if kind != "KEYWORD_ONLY" and now[name][:2] != (position, kind):
+        has_moved = kind != "VAR_KEYWORD" and now[name][0] != position  # **options has no place
+        if kind != "KEYWORD_ONLY" and (has_moved or now[name][1] != kind):
             return True
     added = [parameter for parameter in new if parameter[0] not in [name for name, _, _ in old]]
     return any(default is None and not kind.startswith("VAR") for _, kind, default in added)
+
+
+@pytest.mark.parametrize(
+    ("new", "is_broken"),
+    [
+        (lambda table, depth=1, *, seed=0, **options: None, False),
+        (lambda table, depth=1, *, jobs=1, seed=0, **options: None, False),
+        (lambda table, depth=1, seed=0, **options: None, False),
+        (lambda table, depth=1, *, seed=0: None, True),
+        (lambda table, depth=1, *, seed=0, options=None: None, True),
+        (lambda table, depth=2, *, seed=0, **options: None, True),
+        (lambda table, *, depth=1, seed=0, **options: None, True),
+        (lambda table, jobs=1, depth=1, *, seed=0, **options: None, True),
+        (lambda table, depth=1, *, jobs, seed=0, **options: None, True),
+    ],
+)
+def test_a_signature_is_broken_only_if_an_old_call_would_notice(new, is_broken):
+    old = release.parameters(lambda table, depth=1, *, seed=0, **options: None)
+    assert breaks(old, release.parameters(new)) == is_broken
 
 
 @each(RELEASES)
@@ -82,7 +109,7 @@ def test_every_flag_still_parses_as_it_did(path):
 @each(PICKLES)
 def test_every_pickle_opens_and_gives_the_answers_that_it_gave(path):
     values = pickle.loads(path.read_bytes())
-    now, then = without_the_working(answers_of(values), recorded(path.parent, "answers"))
+    now, then = now_and_then(values, path.parent)
     assert now == then
     assert values["table"] == release.mixed_table()
     assert hash(values["table"]) == hash(release.mixed_table())
@@ -120,9 +147,15 @@ def test_every_model_opens_and_gives_the_answers_that_it_gave(path):
 
 @each(RELEASES)
 def test_the_same_tables_still_give_the_same_trees_and_working(path):
-    now, then = without_the_working(answers_of(release.stored_values()), recorded(path, "answers"))
+    now, then = now_and_then(release.stored_values(), path)
     del now["report"], then["report"]  # the oracle may gain cases
-    # Two wrong figures are put right: a confidence that was no bound, and weights called rows.
+    if path == FIRST:
+        put_right(now, then)
+    assert now == then
+
+
+def put_right(now, then):
+    """Mend the first release's confidence that was no bound, and its weights called rows."""
     corrected = then["rules"]["text"].replace(
         "1.02, confidence 50%", "1.02, confidence at least 22.1%"
     )
@@ -133,7 +166,10 @@ def test_the_same_tables_still_give_the_same_trees_and_working(path):
     now["evaluation"]["text"] = re.sub(gained, "", now["evaluation"]["text"]).split()
     in_all = "1 fault and 7 nodes missing below, 8 in all"
     then["verdict"]["text"] = then["verdict"]["text"].replace("1 fault", in_all)
-    assert now == then
+
+
+def test_this_version_is_on_record():
+    assert GOLDEN / "releases" / dtref.__version__ in RELEASES
 
 
 def test_a_new_pickle_names_no_module_that_could_move():
