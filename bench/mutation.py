@@ -30,7 +30,7 @@ from mutmut.mutation.file_mutation import create_mutations
 
 SETTINGS = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["tool"]["mutmut"]
 FLOOR = 0.95  # of all mutants, those that cannot change a result included
-PATIENCE = float(os.environ.get("DTREF_PATIENCE", 10))  # CPU seconds, after which a mutant lives
+PATIENCE = float(os.environ.get("DTREF_PATIENCE", 2))  # CPU seconds, after which a mutant lives
 JOBS = int(os.environ.get("DTREF_JOBS", os.cpu_count()))
 KILLERS = Path("mutants/killers.json")  # only orders the tests of the next run
 SURVIVORS = Path("mutants/survivors.txt")

@@ -43,6 +43,7 @@ def failures(answer, learner=Textbook.learner):
     return {each["kind"] for each in small_tables(answer, learner, tables=30).failed_cases}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", [Textbook, LastOfTiesAndMidpoints])
 def test_a_wrong_side_of_a_threshold_is_found_even_where_no_training_row_lies(kind):
     assert failures(predicting(kind), kind.learner) == set()
@@ -50,6 +51,7 @@ def test_a_wrong_side_of_a_threshold_is_found_even_where_no_training_row_lies(ki
     assert "wrong-prediction" in failures(at_least, kind.learner)
 
 
+@pytest.mark.long
 def test_so_is_another_threshold_than_the_one_reported():
     def rounding(cell, threshold):
         return cell > threshold + 0.5 if threshold % 1 == 0 and abs(cell) < 99 else cell > threshold
@@ -57,6 +59,7 @@ def test_so_is_another_threshold_than_the_one_reported():
     assert "wrong-prediction" in failures(predicting(Textbook, rounding))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("key", "change", "expected"),
     [

@@ -155,6 +155,7 @@ def test_every_finding_can_be_confirmed_from_the_table(learner):
     }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("learner", [ID3(), ID3("gini"), CART(), CART("gain")], ids=str)
 def test_the_test_offered_in_place_of_a_leaf_is_the_best_there_is(learner):
     for number in range(60):

@@ -121,6 +121,7 @@ def test_a_difference_from_j48_names_the_rule_that_decides(table, tree, learner,
     assert words in finding.reason
 
 
+@pytest.mark.long
 @given(tables(most=40), c45s, c45s)
 def test_a_c45_tree_passes_exactly_when_it_is_j48s(table, one, other):
     other = replace(other, binary=one.binary)
@@ -131,6 +132,7 @@ def test_a_c45_tree_passes_exactly_when_it_is_j48s(table, one, other):
 RECORDS = [json.loads(text) for text in (GOLDEN / "j48" / "random.jsonl").read_text().splitlines()]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("start", range(0, 150, 30))
 def test_cutting_any_subtree_off_j48s_tree_is_found_there_with_the_reason_it_stayed(start):
     for record in RECORDS[start : start + 30]:

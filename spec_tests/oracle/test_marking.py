@@ -108,6 +108,7 @@ def test_every_test_past_the_maximum_depth_is_a_fault():
         assert kinds(line([1, 2, 3], "aba"), tree, learner) == ["should-be-leaf"] * 2
 
 
+@pytest.mark.long
 @given(tables(), learners, learners, st.data())
 def test_one_more_wrong_leaf_is_never_fewer_faults(table, grower, learner, data):
     tree = nested(fit(table, grower))
@@ -148,6 +149,7 @@ def test_missing_nodes_are_counted_up_to_the_limit_and_by_weight():
     assert "weight here" in str(verdict.missing_nodes[0])
 
 
+@pytest.mark.long
 @given(
     tables(missing=False, weighted=False),
     st.sampled_from([ID3(), CART(), CART(alpha=0.0123), C45(), C45(prune=False)]),
@@ -164,6 +166,7 @@ def test_a_subtree_that_is_left_out_costs_a_fault_for_each_of_its_nodes(table, l
     assert (verdict.failures[0].kind, len(verdict.missing_nodes)) == ("should-split", nodes - 1)
 
 
+@pytest.mark.long
 @settings(max_examples=150)
 @given(tables() | awkward_tables(), learners, learners, st.booleans())
 def test_each_fault_points_to_the_working_of_its_own_rows(table, grower, learner, is_own):

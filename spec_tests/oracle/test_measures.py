@@ -116,6 +116,7 @@ def test_a_function_may_spoil_its_argument_or_take_whole_numbers_only():
     assert conform(whole, measures=True, without="weights")
 
 
+@pytest.mark.long
 def test_declining_is_no_pass():
     assert not conform(lambda request: {"unsupported": "no"}, measures=True)
     assert not conform({"gini": RIGHT["gini"]}, measures=True, strict=True)

@@ -25,6 +25,7 @@ def is_incomplete(request):
     return "weights" in request or any(None in row for row in request["rows"])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rule", "ending", "unseen"),
     [
@@ -43,6 +44,7 @@ def test_a_declined_table_is_replaced_by_one_that_is_taken(rule, ending, unseen)
     assert not rule(schedule.trial(f"{declined[0]}{ending}.rows-30").problem.request())
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", ["numeric", "nominal"])
 def test_a_stand_in_keeps_the_one_kind_of_attribute_that_is_left(kind):
     """No feature or size tells which tables this program takes."""

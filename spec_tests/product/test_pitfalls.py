@@ -173,6 +173,7 @@ def test_a_difference_of_5e_10_is_no_tie(kind, better):
     assert fit(to_table(rows), dtref.ID3(max_depth=1)).nodes[0].attribute == f"x{better}"
 
 
+@pytest.mark.long
 @pytest.mark.slow
 def test_a_deep_tree_does_everything(tmp_path):
     tree = fit(chain(), dtref.ID3())

@@ -134,6 +134,7 @@ for learner in (trees.ID3(), trees.C45(), trees.CART(alpha=0.01)):
 """
 
 
+@pytest.mark.long
 @both_forms
 @pytest.mark.parametrize("parts", [["cart"], ["quick"]])
 def test_with_or_without_quick_the_results_are_the_packages(cli, tmp_path, capsys, form, parts):
@@ -193,6 +194,7 @@ def test_one_file_has_cart_if_it_was_asked_for(cli, tmp_path):
         assert run(tmp_path, f"trees.{name}").endswith("adding --with cart")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("part", "call"), [("chaid", "trees.CHAID()"), ("costs", "class_weight={'b': 2}")]
 )
