@@ -16,9 +16,12 @@ from ..core.classes import class_attribute
 from ..core.disk import FilePath, naming
 from ..core.questions import Cuts
 from ..core.tree import Model, Tree
+from ..core.values import folded
 from ..core.words import counted, excerpt, show_names
 from ..errors import DataError
+from ..files.cells import ORDERED_TYPES
 from ..files.faults import Faults, completely
+from ..files.numbers import INFINITIES
 from ..files.ordered import Interpreter
 from ..files.roles import finite_cells, is_text, weights_in
 from ..files.sheet import FileOptions, Sheet
@@ -84,7 +87,9 @@ class Queries:
         weight = sheet.roles.weight if self.target is not None else None
         if self.weight is not None and (self.needs_weight or sheet.find(self.weight)):
             weight = next(iter(sheet.require([self.weight], "--weight")), None)
-        for batch in sheet.batches():
+        for done, batch in enumerate(sheet.batches()):
+            if sheet.delimiter and not done:
+                _doubt_units(batch, interpreter, tree, set(found.values()))
             columns = {
                 each.name: _values_of(batch, interpreter, name, each, unseen)
                 for each, name in found.items()
@@ -135,6 +140,21 @@ def _bind(sheet: Sheet, wanted: Sequence[Attribute], taken: Sequence[str]) -> di
         )
     sheet.refuse_repeated(set(found.values()))
     return found
+
+
+def _doubt_units(sheet: Sheet, interpreter: Interpreter, tree: Model, read: set[str]) -> None:
+    """Warn of a row of units that shows only in columns which are not read."""
+    kinds = {folded(each.name): ORDERED_TYPES.get(each.type) for each in tree.attributes}
+    kinds[folded(tree.target)] = None if tree.classes else ORDERED_TYPES[NUMERIC]
+    for name, cells in sheet.columns.items():
+        kind, first = kinds.get(folded(name)), cells[0]
+        if not kind or name in read or first in interpreter.missing or first in INFINITIES:
+            continue
+        below = (cell for cell in cells[1:] if cell not in interpreter.missing)
+        if not kind.reads(first) and kind.reads(next(below, "")):
+            message = f"{sheet.place(name, first)}: {excerpt(first)} is not a {kind.noun}"
+            sheet.note(f"{message} (if this is a row of units, delete it)")
+            return
 
 
 def _refuse_percent(sheet: Sheet, tree: Model, name: str) -> None:

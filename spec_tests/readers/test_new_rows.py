@@ -76,6 +76,36 @@ def test_no_flag_is_offered_that_would_erase_a_column(ask, cells):
     assert (status, "Flags to add" in message) == (2, False)
 
 
+UNTESTED = "colour,mass,day,y\nred,1,2024-01-01,a\nblue,1,2024-01-01,b\n"
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        ("colour,mass\n,kg\nred,3\n", "line 2, column 'mass': 'kg' is not a number"),
+        ("colour,Mass\n,kg/m3\nred,?\nred,3\n", "line 2, column 'Mass': 'kg/m3' is not a number"),
+        ("colour,day\n,UTC\nred,2024-02-01\n", "line 2, column 'day': 'UTC' is not a date"),
+    ],
+)
+def test_a_row_of_units_is_doubted_though_the_tree_reads_none_of_them(ask, new, words):
+    status, output, message = ask(UNTESTED, new)
+    assert (status, len(output.split())) == (0, new.count("\n"))
+    assert f"{words} (if this is a row of units, delete it)" in message
+
+
+def test_so_is_the_unit_of_a_target_that_is_not_read(cli, write):
+    cli("fit", write("g,rent\nu,1\nv,9\n"), "--task", "regression", "-o", "model.json")
+    assert "a row of units" in cli("predict", "model.json", write("g,rent\n,EUR\nu,2\n"))[2]
+
+
+@pytest.mark.parametrize(
+    "cells", ["3 4", "NA 3", "inf 3", "kg", "light heavy", "3 kg 4", "1 2 3 4 5 kg" + " 6" * 15]
+)
+def test_other_untested_cells_are_left_alone(ask, short_batches, cells):
+    rows = "".join(f"red,{cell}\n" for cell in cells.split())
+    assert ask(UNTESTED, f"colour,mass\n{rows}")[::2] == (0, "")
+
+
 def test_a_weighted_model_that_is_scored_without_weights_says_so(cli):
     counts = SAMPLES / "counts.csv"
     cli("fit", counts, "--weight", "n", "-o", "model.json")
