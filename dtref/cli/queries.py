@@ -19,7 +19,7 @@ from ..core.tree import Model, Tree
 from ..core.values import folded
 from ..core.words import counted, excerpt, show_names
 from ..errors import DataError
-from ..files.cells import ORDERED_TYPES
+from ..files.cells import ORDERED_TYPES, UNITS_HINT
 from ..files.faults import Faults, completely
 from ..files.numbers import INFINITIES
 from ..files.ordered import Interpreter
@@ -152,8 +152,7 @@ def _doubt_units(sheet: Sheet, interpreter: Interpreter, tree: Model, read: set[
             continue
         below = (cell for cell in cells[1:] if cell not in interpreter.missing)
         if not kind.reads(first) and kind.reads(next(below, "")):
-            message = f"{sheet.place(name, first)}: {excerpt(first)} is not a {kind.noun}"
-            sheet.note(f"{message} (if this is a row of units, delete it)")
+            sheet.note(kind.misfit(sheet, name, first) + UNITS_HINT)
             return
 
 

@@ -21,6 +21,7 @@ from .sheet import Sheet
 _USUAL_MISSING = "? NA N/A n/a N.A. n.a. #N/A #NA <NA> NaN nan NULL null"
 MISSING = frozenset(["", *_USUAL_MISSING.split()])
 FEW_VALUES = 10  # up to this many, a column with words among its numbers is nominal
+UNITS_HINT = " (if this is a row of units, delete it)"
 # A dash, a spreadsheet's error, an infinity, or a number or a date gone wrong.
 _NO_WORD = re.compile(r"(?i)[\W_]*|#.*[!?]|[+-]?(inf|infinity|[\d.,]+(e\d+)?)|\d+([-/])\d+\3\d.*")
 
@@ -37,6 +38,10 @@ class OrderedType:
 
     def reads(self, text: str) -> bool:
         return any(self.parse(text, convention) is not None for convention in self.conventions)
+
+    def misfit(self, sheet: Sheet, name: str, text: str) -> str:
+        """Say where a column has a text that is not of this type."""
+        return f"{sheet.place(name, text)}: {excerpt(text)} is not a {self.noun}"
 
     def reads_most(self, counts: Counter[str]) -> bool:
         """Tell whether over half of the cells are of this type, stopping once they cannot be."""

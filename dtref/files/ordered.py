@@ -18,7 +18,7 @@ from ..core.attribute import DATE
 from ..core.reading import Reading
 from ..core.values import folded, is_truth
 from ..core.words import excerpt, show_names
-from .cells import ORDERED_TYPES, Cells, OrderedType, may_be_a_unit
+from .cells import ORDERED_TYPES, UNITS_HINT, Cells, OrderedType, may_be_a_unit
 from .dates import SHORT_YEARS, has_short_year
 from .numbers import INFINITIES, UNITS, numbers_at_once
 from .sheet import FileOptions, Sheet
@@ -146,11 +146,11 @@ class Interpreter(Cells):
     ) -> None:
         """Note the cells that are not of their column's type. A few words may mean missing."""
         first, markers = strays[0], strays[: _MOST_MARKERS + 1]
-        message = f"{sheet.place(name, first)}: {excerpt(first)} is not a {kind.noun}"
+        message = kind.misfit(sheet, name, first)
         if kind.reads(first):
             message += " written like the others"
         if may_be_a_unit(sheet, name, first):
-            message += " (if this is a row of units, delete it)"
+            message += UNITS_HINT
         if len(strays) > 1:
             message += f", nor is {show_names(strays[1:], 4)}"
         other = "make the column --nominal, or --ignore it" if remedy else "or leave it empty"
