@@ -19,7 +19,7 @@ from .cart import CART
 
 Algorithm = Literal["id3", "c45", "cart", "chaid", "forest", "adaboost", "boosting"]
 ALGORITHMS = get_args(Algorithm)
-CLASSICS = ALGORITHMS[:3]  # those that every copy has and that `conform` can judge
+CLASSICS = ALGORITHMS[:3]  # those that `conform` can judge
 FOR_NUMBERS = ("cart", "forest", "boosting")
 
 
