@@ -108,8 +108,8 @@ def _read_as_trained(model: dict[str, Any], roles: Roles, options: FileOptions) 
 def conform_command(options: Namespace) -> int:
     from ..oracle.conformance import Interrupted, run_trials
     from ..oracle.dialects import Dialect
-    from ..oracle.plan import Schedule, Trial
     from ..oracle.problem import Problem
+    from ..oracle.tables.plan import Schedule, Trial
 
     if options.measures:
         return _measures_command(options)

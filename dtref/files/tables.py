@@ -20,8 +20,8 @@ from ..core.table import CLASSIFICATION, REGRESSION, TASKS, Table, Task
 from ..core.words import excerpt
 from ..errors import DataError, OptionError
 from .arff import looks_like_arff, read_arff
+from .csv.layout import keep_named, read_csv
 from .faults import Faults, completely
-from .layout import keep_named, read_csv
 from .names import read_pair
 from .roles import to_table
 from .sheet import FileOptions, Roles, Sheet

@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: MIT
 """Checks on other implementations. A vendored copy may delete this folder."""
 
-from .cases import Feature
 from .checking import check
 from .conformance import assert_conforms, conform
 from .dialects import DialectName
 from .report import Report
+from .tables.cases import Feature
 from .verdict import Finding, Verdict
 
 __all__ = [

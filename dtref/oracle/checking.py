@@ -20,13 +20,13 @@ from ..induce import or_default
 from ..learners import catalogue
 from ..store import model, strict_json
 from . import foreign
-from .against_j48 import J48Referee
+from .advice.hints import Hints
 from .dialects import Dialect, DialectName, require_checkable
-from .ensembles import judge_ensemble
-from .hints import Hints
+from .judge.against_j48 import J48Referee
+from .judge.ensembles.model import judge_ensemble
+from .judge.referee import Referee
+from .judge.submission import Submission
 from .problem import Problem
-from .referee import Referee
-from .submission import Submission
 from .verdict import Finding, Verdict
 from .written import read_claim
 from .written.items import is_json_tree

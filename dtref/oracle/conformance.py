@@ -14,15 +14,15 @@ from ..core.options import amount, expect, name_list, switch, whole
 from ..core.table import CLASSIFICATION, Task
 from ..errors import OptionError
 from ..induce import or_default
-from .bare_measures import as_implementation, conform_measures
-from .cases import Feature
 from .dialects import Dialect, DialectName
-from .examiner import Implementation, guarded
-from .plan import USUAL_TABLES, Schedule, Trial
-from .program import Program
 from .report import Report
-from .run import Run
-from .summary import summarize
+from .run.bare_measures import as_implementation, conform_measures
+from .run.examiner import Implementation, guarded
+from .run.program import Program
+from .run.sending import Run
+from .run.summary import summarize
+from .tables.cases import Feature
+from .tables.plan import USUAL_TABLES, Schedule, Trial
 
 
 class Interrupted(KeyboardInterrupt):

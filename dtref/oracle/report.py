@@ -11,7 +11,7 @@ from ..core.grid import align
 from ..core.shown import Shown
 from ..core.stored import Stored
 from ..core.words import counted, show_name, show_names
-from .plan import EDGE
+from .tables.plan import EDGE
 
 _ROWS_SHOWN, _CASES_SHOWN, _GROUPS_SHOWN = 20, 12, 6
 _WRAPPER = TextWrapper(100, subsequent_indent="  ")

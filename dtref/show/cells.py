@@ -14,10 +14,10 @@ from ..core.words import show_name, show_number, show_share
 from ..discretize import Cut
 from ..learners.cost_complexity import PruningStage
 from ..predict import Prediction
-from .blocks import Block, Grid, Lines, Words, to_text
-from .data import SMALL_TABLE, table_grid, table_record
-from .svg import to_svg
-from .webpage import cell_html
+from .page.blocks import Block, Grid, Lines, Words, to_text
+from .page.small_table import SMALL_TABLE, table_grid, table_record
+from .page.webpage import cell_html
+from .pictures.svg import to_svg
 
 _ROWS_IN_A_CELL, _LINES_IN_A_CELL = 10, 200
 

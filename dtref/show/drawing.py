@@ -7,8 +7,8 @@ from typing import Literal
 
 from ..core.options import one_of, whole
 from ..core.tree import Tree, expect_tree
-from .graphs import to_dot, to_mermaid
-from .svg import to_svg
+from .pictures.graphs import to_dot, to_mermaid
+from .pictures.svg import to_svg
 
 DrawingFormat = Literal["svg", "dot", "mermaid"]
 _WRITERS = {"svg": to_svg, "dot": to_dot, "mermaid": to_mermaid}

@@ -20,16 +20,17 @@ from ..learners import catalogue
 from ..learners.cost_complexity import Link
 from ..learners.importance import feature_importance
 from ..rules import to_rules
-from . import narrate, webpage
-from .blocks import Block, notes_once, to_markdown, to_text
-from .data import SMALL_TABLE, WORKSHEET_TABLE, rows_record, table_record
-from .given_node import open_given_node
-from .merges import merging_record
-from .notebook import MemberPage, Notebook, Page, parse_path
-from .rounds import Roots, rounds_record, rounds_story
-from .svg import to_svg
-from .working import Record, Working, pruning_record
-from .worksheet import Worksheet
+from .page import webpage
+from .page.blocks import Block, notes_once, to_markdown, to_text
+from .page.small_table import SMALL_TABLE, WORKSHEET_TABLE, rows_record, table_record
+from .pictures.svg import to_svg
+from .prose import solution
+from .prose.merges import merging_record
+from .prose.rounds import Roots, rounds_record, rounds_story
+from .prose.worksheet import Worksheet
+from .working.given_node import open_given_node
+from .working.log import MemberPage, Notebook, Page, parse_path
+from .working.nodes import Record, Working, pruning_record
 
 _DEFAULT_DEPTH = 2
 _WIDEST_DRAWING = 1500  # pixels, which can still be read on a printed page
@@ -78,15 +79,15 @@ class Explanation:
         return list(notes_once(self._solution()))
 
     def _solution(self) -> Iterator[Block]:
-        yield from narrate.introduction(self._record)
+        yield from solution.introduction(self._record)
         if isinstance(self.tree, Tree):
-            yield from narrate.working(self._record, self.tree)
-            yield from narrate.listing("The tree", self.tree, "dtref fit", rank=1)
-            yield from narrate.listing("Rules", to_rules(self.tree), "dtref rules", rank=0.01)
+            yield from solution.working(self._record, self.tree)
+            yield from solution.listing("The tree", self.tree, "dtref fit", rank=1)
+            yield from solution.listing("Rules", to_rules(self.tree), "dtref rules", rank=0.01)
         else:
             yield from rounds_story(self._record, self.tree)
-        yield from narrate.importance(self._record)
-        yield from narrate.closing(self._record)
+        yield from solution.importance(self._record)
+        yield from solution.closing(self._record)
 
 
 def explain(

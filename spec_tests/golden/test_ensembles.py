@@ -9,7 +9,7 @@ import dtref
 from dtref import Forest, fit
 from dtref.core.stream import in_canonical_order, shuffled, split_mix
 from dtref.learners.catalogue import learner_from_json
-from dtref.oracle.bags import stream_output
+from dtref.oracle.judge.ensembles.bags import stream_output
 
 from ..support import GOLDEN, close, data, line
 from ..support.ensembles import answer

@@ -11,7 +11,7 @@ import pytest
 import dtref
 from dtref.learners import catalogue
 from dtref.oracle import assert_conforms, check, conform
-from dtref.oracle.cases import fixed_cases
+from dtref.oracle.tables.cases import fixed_cases
 
 from ..support import GOLDEN, ROOT, refuses
 from ..support.answers import case_file

@@ -7,8 +7,8 @@ import pytest
 
 from dtref import CART, ID3, fit
 from dtref.oracle import check
-from dtref.oracle.dice import Bounds
-from dtref.oracle.random_tables import random_table
+from dtref.oracle.tables.dice import Bounds
+from dtref.oracle.tables.random_tables import random_table
 
 from ..support import close, line, nested, plain
 from ..support.strategies import to_table

@@ -5,9 +5,10 @@ from itertools import permutations
 import pytest
 
 from dtref import CART, ID3
-from dtref.oracle import check, prices
-from dtref.oracle.scores import Division, beats
-from dtref.oracle.search import best
+from dtref.oracle import check
+from dtref.oracle.judge import prices
+from dtref.oracle.judge.scores import Division, beats
+from dtref.oracle.judge.search import best
 
 from ..support import close, line, plain
 from ..support.regression import numbers

@@ -3,8 +3,9 @@
 import pytest
 
 from dtref import CART, ID3, fit
-from dtref.oracle import check, prices
-from dtref.oracle.missing import ONE_SIDE, share_out
+from dtref.oracle import check
+from dtref.oracle.judge import prices
+from dtref.oracle.judge.missing import ONE_SIDE, share_out
 
 from ..support import line
 from ..support.regression import numbers

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import CART, fit
-from dtref.oracle import check, prices
+from dtref.oracle import check
+from dtref.oracle.judge import prices
 
 from ..support import data, line, nested
 from ..support.strategies import carts, raw_tables, tables, to_table

@@ -10,7 +10,7 @@ import dtref
 from dtref import CART, fit
 from dtref.oracle import check, conform
 from dtref.oracle.dialects import Dialect
-from dtref.oracle.plan import Schedule
+from dtref.oracle.tables.plan import Schedule
 from dtref.store.model import model_to_json
 
 from ..support import refuses

@@ -7,8 +7,8 @@ import pytest
 from dtref import CART, ID3
 from dtref.oracle import conform
 from dtref.oracle.dialects import Dialect
-from dtref.oracle.plan import Schedule
-from dtref.oracle.recipes import RECIPES
+from dtref.oracle.tables.plan import Schedule
+from dtref.oracle.tables.recipes import RECIPES
 
 from ..support import plain, refuses
 from ..support.small_learners import Textbook

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 
-from dtref.oracle.scores import Division, beats
+from dtref.oracle.judge.scores import Division, beats
 
 from ..support import close, plain
 from ..support.strategies import (

@@ -5,8 +5,8 @@ import pytest
 import dtref
 from dtref.oracle import conform
 from dtref.oracle.dialects import Dialect
-from dtref.oracle.examiner import examine, guarded
-from dtref.oracle.plan import Schedule
+from dtref.oracle.run.examiner import examine, guarded
+from dtref.oracle.tables.plan import Schedule
 
 from ..support import more_shortcuts, regression_mistakes, shortcuts
 from ..support.j48_mistakes import MISTAKES, mistaken

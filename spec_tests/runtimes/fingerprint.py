@@ -12,9 +12,9 @@ def main():
     from dtref.evaluate import cross_validate
     from dtref.export import export
     from dtref.oracle import check
-    from dtref.oracle.cases import fixed_cases
-    from dtref.oracle.dice import Bounds
-    from dtref.oracle.random_tables import random_table
+    from dtref.oracle.tables.cases import fixed_cases
+    from dtref.oracle.tables.dice import Bounds
+    from dtref.oracle.tables.random_tables import random_table
     from dtref.store.model import model_to_json
 
     learners = [

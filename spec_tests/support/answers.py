@@ -2,10 +2,10 @@
 
 import dtref
 from dtref.learners import catalogue
-from dtref.oracle.choices import Choices, Place
 from dtref.oracle.claims import Claim
 from dtref.oracle.dialects import Dialect
-from dtref.oracle.missing import share_out
+from dtref.oracle.judge.choices import Choices, Place
+from dtref.oracle.judge.missing import share_out
 from dtref.oracle.problem import Problem
 from dtref.store.model import model_to_json
 

@@ -4,7 +4,7 @@ import json
 import sys
 
 import dtref
-from dtref.oracle.cases import fixed_cases
+from dtref.oracle.tables.cases import fixed_cases
 from dtref.show import draw
 
 from . import GOLDEN, ROOT, drops_a_share

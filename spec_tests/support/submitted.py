@@ -4,8 +4,8 @@ import dtref
 from dtref.oracle import check
 from dtref.oracle.conformance import run_trials
 from dtref.oracle.dialects import Dialect
-from dtref.oracle.plan import Schedule
 from dtref.oracle.problem import Problem
+from dtref.oracle.tables.plan import Schedule
 from dtref.store.model import model_to_json
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.table import Table
 from ..claims import Claim, claim_from_json
-from ..places import Judge
+from ..judge.places import Judge
 from .branches import BranchReader
 from .if_then import are_rules, claim_from_rules
 from .items import is_json_tree, items_of_lines, items_of_value, lines_of, literal_of

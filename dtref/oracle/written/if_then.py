@@ -19,8 +19,8 @@ from ...core.draft import Recursion, solve
 from ...core.phrases import both, opposite, unwrapped
 from ...core.words import excerpt, show_name
 from ..claims import Claim
-from ..places import Judge, Place, branch_pairs
-from ..search import SEARCHED_IN_FULL
+from ..judge.places import Judge, Place, branch_pairs
+from ..judge.search import SEARCHED_IN_FULL
 from .items import Item
 from .wording import Wording
 

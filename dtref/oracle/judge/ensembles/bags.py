@@ -1,0 +1,114 @@
+# SPDX-License-Identifier: MIT
+"""Judging a forest's trees, each on its own bag and each node on its own attributes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import fsum, isqrt
+from typing import Any
+
+from ....store.strict_json import numbers_of, required
+from ...claims import Claim
+from ...dialects import Dialect
+from ...problem import Problem
+from ...verdict import Finding, Verdict
+from ..places import Place
+from ..referee import Referee
+from .boosted import leaves_reached, likeliest, wrong_figure
+
+
+def stream_output(seed: int, number: int) -> int:
+    """Return an output of SplitMix64, counting from 0. Its state only ever steps evenly."""
+    word = seed + (number + 1) * 0x9E3779B97F4A7C15
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        word %= 2**64
+        word = (word ^ (word >> shift)) * factor
+    return word
+
+
+def judge_bags(
+    problem: Problem,
+    dialect: Dialect,
+    forest: Any,
+    model: Mapping[str, Any],
+    roots: Sequence[Claim],
+) -> Iterator[Verdict]:
+    """The problem's rows must be in canonical order."""
+    size, attributes = len(problem.rows), len(problem.attributes)
+    features = forest.features or max(isqrt(attributes) if problem.classes else attributes // 3, 1)
+    outside: dict[int, list[Claim]] = {}  # for each row, the trees that never picked it
+    for number, root in enumerate(roots):
+        seed = stream_output(forest.seed, number)
+        picks = Counter(stream_output(seed, draw) % size for draw in range(1, size + 1))
+        bag = replace(problem, weights=tuple(w * picks[i] for i, w in enumerate(problem.weights)))
+        yield _DrawingReferee(bag, dialect, stream_output(seed, 0), features).judge(root)
+        for row in set(range(size)) - picks.keys():
+            outside.setdefault(row, []).append(root)
+    yield Verdict(0, tuple(_wrong_score(problem, model, outside)))
+
+
+def _wrong_score(
+    problem: Problem, model: Mapping[str, Any], outside: dict[int, list[Claim]]
+) -> list[Finding]:
+    classes, weights, scores = problem.classes, [], []
+    costs = numbers_of(model, "class_weight", len(classes)) if "class_weight" in model else ()
+    for number, roots in outside.items():
+        row = problem.rows[number]
+        ends = [
+            (end, p / len(roots)) for root in roots for end, p in leaves_reached(root, row, problem)
+        ]
+        cost = costs[classes.index(row[-1])] if costs else 1
+        weights.append(problem.weights[number] / (cost or 1))
+        if classes:
+            scores.append(float(likeliest(ends, problem) == row[-1]))
+        else:
+            scores.append(fsum(p * (float(end.label or 0) - row[-1]) for end, p in ends) ** 2)
+    stated = required(model, "out_of_bag", dict)
+    faults = wrong_figure("number of rows out of bag", stated.get("rows"), len(outside))
+    faults += wrong_figure(
+        "number left out", stated.get("left_out"), len(problem.rows) - len(outside)
+    )
+    if not scores:
+        return faults
+    score = fsum(w * each for w, each in zip(weights, scores)) / fsum(weights)
+    noise = 0.0 if classes else 1e-13 * max(abs(row[-1]) for row in problem.rows)
+    return faults + wrong_figure(
+        "out-of-bag score", stated.get("score"), score, noise * (noise + score**0.5)
+    )
+
+
+class _DrawingReferee(Referee):
+    def __init__(self, problem: Problem, dialect: Dialect, key: int, features: int) -> None:
+        super().__init__(problem, dialect)
+        self._key, self._features = key, features
+        self._drawn: dict[Place, list[int]] = {}
+
+    def columns(self, place: Place) -> list[int]:
+        if place not in self._drawn:
+            self._drawn = {place: self._draw(place)}
+        return self._drawn[place]
+
+    def _draw(self, place: Place) -> list[int]:
+        key, deck = self._key, list(range(len(self.problem.attributes)))
+        for _, branch in place.steps:
+            key = stream_output(key, branch)
+        has_test = False
+        for turn in range(len(deck)):
+            other = turn + stream_output(key, 2 + turn) % (len(deck) - turn)
+            deck[turn], deck[other] = deck[other], deck[turn]
+            if not has_test:
+                divisions = self.divisions(place.rows, deck[turn])
+                has_test = divisions is None or any(map(self.may_take, divisions))
+            if has_test and turn + 1 >= self._features:
+                return sorted(deck[: turn + 1])
+        return sorted(deck)
+
+    def excuse(self, place: Place) -> str:
+        """An attribute with too many values to search may yet have had no test."""
+        claim, drawn = place.claim, self.columns(place)
+        is_beyond = claim.attribute and self.problem.column(claim.attribute) not in drawn
+        if is_beyond and any(self.divisions(place.rows, column) is None for column in drawn):
+            return "whether more attributes were drawn depends on one with too many values"
+        return ""

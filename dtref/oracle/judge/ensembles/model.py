@@ -1,0 +1,134 @@
+# SPDX-License-Identifier: MIT
+"""Judging an ensemble's model file: the figures that combine its trees, and then each tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from math import fsum, inf, log
+from typing import Any
+
+from ....core.table import REGRESSION
+from ....core.words import excerpt
+from ....errors import ModelError
+from ....store import strict_json
+from ....store.model import attribute_from_json
+from ...claims import ClaimReader, claim_from_json
+from ...dialects import Dialect
+from ...problem import Example, Problem
+from ...verdict import Finding, Verdict
+from .bags import judge_bags
+from .boosted import judge_adaboost, judge_boosting, wrong_figure
+
+
+def judge_ensemble(problem: Problem, model: Mapping[str, Any]) -> Verdict:
+    """Stop at the first tree that is wrong. In boosting, all after it would rest on it."""
+    learner: Any = problem.learner
+    problem = _in_canonical_order(_in_the_models_order(problem, model))
+    members = strict_json.list_of(model, "members", dict)
+    is_step = learner.algorithm == "boosting"
+    shape = replace(problem, classes=(), task=REGRESSION) if is_step else problem
+    dialect = Dialect.of(learner.cart, task=shape.task)
+    roots = []
+    for number, record in enumerate(members, 1):
+        try:
+            roots.append(claim_from_json({**record, "classes": model.get("classes")}, shape))
+        except ModelError as error:
+            raise ModelError(f"member {number}: {error}") from None
+    if faults := tuple(_wrong_figures(problem, model)):
+        return Verdict(0, faults)
+    if learner.algorithm == "forest":
+        verdicts, each = judge_bags(problem, dialect, learner, model, roots), 1
+    else:  # these give a verdict on each tree, and then one on its vote
+        verdicts, each = (
+            (judge_boosting if is_step else judge_adaboost)(
+                problem, dialect, learner, model, roots
+            ),
+            2,
+        )
+    nodes, doubts = 0, list[Finding]()
+    for turn, verdict in enumerate(verdicts):
+        member = turn // each + 1 if turn // each < len(roots) else None
+        failures, unchecked = (
+            [replace(found, member=member, node=_by_number(found.node)) for found in findings]
+            for findings in (verdict.failures, verdict.unchecked)
+        )
+        nodes, doubts = nodes + verdict.nodes, doubts + unchecked
+        if failures:
+            return Verdict(nodes, tuple(failures), tuple(doubts))
+    return Verdict(nodes, (), tuple(doubts))
+
+
+def _by_number(node: str | None) -> str | None:
+    """In a member, `explain` opens only the nodes that dtref grows."""
+    return node if node and re.fullmatch(r"root|[\d.]+", node) else None
+
+
+def _in_the_models_order(problem: Problem, model: Mapping[str, Any]) -> Problem:
+    """Draws and scores go by position, so take the model's order of columns, values and classes."""
+    theirs = list(map(attribute_from_json, strict_json.list_of(model, "attributes", dict)))
+    ours = {attribute.name: attribute for attribute in problem.attributes}
+    classes = ClaimReader(problem, model.get("classes")).their_classes
+    if set(classes) != set(problem.classes) or sorted(ours) != sorted(a.name for a in theirs):
+        raise ModelError("the ensemble's classes or attributes are not those of this table")
+    for each in theirs:
+        if each.type != ours[each.name].type or set(ours[each.name].values) - set(each.values):
+            raise ModelError(f"its {excerpt(each.name)} has another type, or lacks a value")
+    columns = [*map(problem.column, theirs), -1]
+    rows = tuple(tuple(row[column] for column in columns) for row in problem.rows)
+    return replace(problem, attributes=tuple(theirs), classes=classes, rows=rows)
+
+
+def _in_canonical_order(problem: Problem) -> Problem:
+    """Keep the rows that are learnt from, sorted by their cells, their target and their weight."""
+
+    def rank(row: Example) -> list[Any]:
+        orders = [*(each.values for each in problem.attributes), problem.classes]
+        return [
+            inf if x is None else order.index(x) if order else x for x, order in zip(row, orders)
+        ]
+
+    drops, rows = problem.learner.missing == "drop", problem.rows
+    kept = [
+        number
+        for number, (row, weight) in enumerate(zip(rows, problem.weights))
+        if weight > 0 and row[-1] is not None and not (drops and None in row)
+    ]
+    return problem.keeping(sorted(kept, key=lambda n: (rank(rows[n]), problem.weights[n])))
+
+
+def _wrong_figures(problem: Problem, model: Mapping[str, Any]) -> Iterator[Finding]:
+    learner: Any = problem.learner
+    pairs, members = list(zip(problem.rows, problem.weights)), model["members"]
+    tally = [fsum(w for row, w in pairs if row[-1] == label) for label in problem.classes]
+    total, classes = fsum(problem.weights), sum(map(bool, tally))
+    start, divisor, count, slack = [0.0] * max(len(tally), 1), 1.0, len(members), 1e-12
+    if learner.algorithm == "forest":
+        divisor = count = learner.trees
+        for member in members:
+            yield from wrong_figure("vote", member.get("vote"), 1)
+            yield from wrong_figure("output", member.get("output", 0), 0)
+    elif learner.algorithm == "adaboost":
+        votes = fsum(strict_json.finite(member, "vote") for member in members)
+        divisor, count = (
+            votes * max(classes - 1, 1) ** 2 / classes,
+            min(max(count, 1), learner.rounds),
+        )
+    elif tally:
+        base = next(filter(None, tally)) if classes == 2 else total
+        start = [log(weight / base) if weight else 0.0 for weight in tally]
+        count = learner.rounds * (classes if classes > 2 else classes - 1)
+    else:
+        start, count = [fsum(row[-1] * (w / total) for row, w in pairs)], learner.rounds
+        slack = 1e-13 * max(abs(row[-1]) for row in problem.rows)
+    root = strict_json.required(model, "root", dict)
+    stated = [
+        strict_json.required(model, "start", list),
+        strict_json.required(root, "weights", list),
+    ]
+    for name, given, right in zip(("start", "root's weight"), stated, (start, tally or [total])):
+        yield from wrong_figure(f"number of {name}s", len(given), len(right))
+        yield from (f for pair in zip(given, right) for f in wrong_figure(name, *pair, slack))
+    yield from wrong_figure("number of trees", len(members), count)
+    yield from wrong_figure("divisor", model.get("divisor"), divisor)

@@ -1,0 +1,206 @@
+# SPDX-License-Identifier: MIT
+"""Brute force: every test that each attribute could make on a node's rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate, combinations
+from typing import Any
+
+from ...core.attribute import NOMINAL, NUMERIC
+from ..claims import Claim
+from ..dialects import Dialect, in_32_bits
+from ..problem import Example, Problem
+from .scores import LEEWAY, NOISE, Division, beats
+from .targets import Examples, Numbers, Sums, target_of
+
+SEARCHED_IN_FULL = 10
+_Line = Sums  # of some rows, and then their number
+
+
+class Search:
+    """Counts and compares for one problem, in one dialect."""
+
+    def __init__(self, problem: Problem, dialect: Dialect) -> None:
+        self.problem, self.dialect, self.learner = problem, dialect, dialect.learner
+        self.target = target_of(problem)
+        self.count = self.target.count
+        drops = self.learner.missing == "drop"
+        self.root: Examples = [
+            (held(row, problem, dialect), int(weight) if weight % 1 == 0 else weight)
+            for row, weight in zip(problem.rows, problem.weights)
+            if weight > 0 and row[-1] is not None and not (drops and None in row)
+        ]
+
+    def divide(self, parts: Sequence[Examples], unknown: Examples) -> Division:
+        branches = list(map(self.count, parts))
+        return self.target.divider(branches, unknown)(branches, None, [*map(len, parts)])
+
+    def divisions(self, rows: Examples, column: int) -> list[Division] | None:
+        """Return an attribute's tests, admissible or not; None if there are too many to try."""
+        attribute = self.problem.attributes[column]
+        groups: dict[Any, Examples] = {}
+        for pair in rows:
+            groups.setdefault(pair[0][column], []).append(pair)
+        unknown = groups.pop(None, [])
+        values = sorted(groups, key=attribute.positions.get if attribute.values else None)  # type: ignore[arg-type]
+        lines: list[_Line] = [[*self.count(groups[v]), len(groups[v])] for v in values]
+        ways: Iterable[tuple[Sequence[_Line], Any]] = [(lines, tuple(values))]
+        is_wide = attribute.type == NOMINAL and len(values) > SEARCHED_IN_FULL
+        is_ordinal = attribute.name in self.dialect.ordinal
+        is_wide &= (
+            self.dialect.subsets and "one-vs-rest" not in self.dialect.names and not is_ordinal
+        )
+        if attribute.type != NOMINAL:
+            ways = zip(zip(*_before_and_after(lines)), zip(values, values[1:]))
+        elif is_ordinal:
+            ways = _prefixes(values, lines)
+        elif "one-vs-rest" in self.dialect.names:
+            ways = _each_against_the_rest(values, lines)
+        elif is_wide and not isinstance(self.target, Numbers):
+            return None
+        elif self.dialect.subsets:
+            ways = (_by_mean if is_wide else _subsets)(dict(zip(values, lines)))
+        make = self.target.divider(lines, unknown)
+        found = [
+            make([line[:-1] for line in way], description, [line[-1] for line in way])
+            for way, description in ways
+        ]
+        top = best(found, "variance") if is_wide else None
+        is_in_doubt = top and (top.gains_nothing("variance") or not self.must_consider(top))
+        return None if is_in_doubt else found
+
+    def claim(self, column: int, division: Division) -> Claim:
+        """Return a node that makes one of an attribute's tests."""
+        attribute, description = self.problem.attributes[column], division.description
+        claim = Claim(attribute=attribute, children=[Claim() for _ in division.branches])
+        if attribute.type != NOMINAL:
+            claim.threshold = description[0]
+        elif self.dialect.subsets:
+            claim.subset = frozenset(description)
+        else:
+            claim.values = {value: branch for branch, value in enumerate(description)}
+        return claim
+
+    def sizes(self, division: Division) -> Sequence[float]:
+        """Return what `min_leaf` is compared with."""
+        return division.rows if "min-leaf-in-rows" in self.dialect.names else division.sizes
+
+    def may_take(self, division: Division) -> bool:
+        """Tell whether two branches have `min_leaf`, or are within rounding of it."""
+        floor = forgiving(self.learner.min_leaf)
+        return len([size for size in self.sizes(division) if size > 0 and size >= floor]) >= 2
+
+    def must_consider(self, division: Division) -> bool:
+        """Tell whether two branches have `min_leaf` beyond doubt.
+
+        Beside fractions even a whole weight is in doubt: 3.4 - 2.4 is under 1.
+        """
+        is_exact = "min-leaf-in-rows" in self.dialect.names or division.is_whole
+        floor = self.learner.min_leaf + (0 if is_exact else LEEWAY)
+        return len([size for size in self.sizes(division) if size > 0 and size >= floor]) >= 2
+
+    def finalists(self, divisions: Sequence[Division], column: int) -> list[Division | None]:
+        """Return each test that an attribute may put forward, and None if it may put none."""
+        nominal = self.problem.attributes[column].type == NOMINAL
+        criterion = self.dialect.criterion if nominal else self.dialect.threshold_criterion
+        allowed = [each for each in divisions if self.may_take(each)]
+        leader = best(filter(self.must_consider, allowed), criterion)
+        if leader is None:
+            return [None, *allowed]
+        return [each for each in allowed if not beats(leader, each, criterion)]
+
+
+def best(divisions: Iterable[Division], criterion: str) -> Division | None:
+    leader = None
+    for each in sorted(divisions, key=lambda each: -each.score(criterion)):
+        if leader and leader.score(criterion) - each.score(criterion) > 1e-3:
+            break  # no rounding is that large
+        if leader is None or beats(each, leader, criterion):
+            leader = each
+    return leader
+
+
+def held(row: Example, problem: Problem, dialect: Dialect) -> Example:
+    """Return a row's cells as the program holds them."""
+    if "single-precision" not in dialect.names:
+        return row
+    cells = [
+        in_32_bits(cell) if attribute.type == NUMERIC and cell is not None else cell
+        for attribute, cell in zip(problem.attributes, row)
+    ]
+    return (*cells, *row[len(cells) :])
+
+
+def forgiving(least: float) -> float:
+    """Return the smallest amount that may pass for a minimum."""
+    return least - (LEEWAY + NOISE) * min(least, 1)
+
+
+def send(claim: Claim, rows: Examples, column: int) -> tuple[list[Examples], Examples, Examples]:
+    """Return the rows of each branch, those whose cell is missing, and those without a branch."""
+    parts: list[Examples] = [[] for _ in claim.children]
+    unknown: Examples = []
+    strays: Examples = []
+    for pair in rows:
+        if pair[0][column] is None:
+            unknown.append(pair)
+        else:
+            branch = claim.branch(pair[0][column])
+            (strays if branch is None else parts[branch]).append(pair)
+    return parts, unknown, strays
+
+
+def _before_and_after(lines: Sequence[_Line]) -> tuple[list[_Line], list[_Line]]:
+    """Return the sums of the lines before each gap between two, and of those after it."""
+    before = list(accumulate(lines[:-1], lambda a, b: _added([a, b])))
+    return before, list(accumulate(lines[:0:-1], lambda a, b: _added([a, b])))[::-1]
+
+
+def _each_against_the_rest(
+    values: Sequence[str], lines: Sequence[_Line]
+) -> Iterator[tuple[Sequence[_Line], Any]]:
+    before, after = _before_and_after(lines)
+    for position, value in enumerate(values if values[1:] else ()):
+        rest = [*before[max(position - 1, 0) : position], *after[position : position + 1]]
+        yield [lines[position], _added(rest)], (value,)
+
+
+def _subsets(lines: dict[str, _Line]) -> Iterator[tuple[Sequence[_Line], Any]]:
+    values = list(lines)
+    for size in range(len(values) - 1):
+        for others in combinations(values[1:], size):
+            subset = (values[0], *others)
+            inside = _added([lines[value] for value in subset])
+            outside = _added([lines[value] for value in values if value not in subset])
+            yield [inside, outside], subset
+
+
+def _by_mean(lines: dict[str, _Line]) -> Iterator[tuple[Sequence[_Line], Any]]:
+    """For a number, the best of all subsets is a cut in the order of the means (Fisher 1958)."""
+    values = sorted(lines, key=lambda value: Fraction(lines[value][2], lines[value][1]))
+    return _prefixes(values, [lines[value] for value in values])
+
+
+def _prefixes(
+    values: Sequence[str], lines: Sequence[_Line]
+) -> Iterator[tuple[Sequence[_Line], Any]]:
+    sides = zip(*_before_and_after(lines))
+    return ((both, _Prefix(values, size)) for size, both in enumerate(sides, 1))
+
+
+@dataclass
+class _Prefix:
+    """The first few values. To list each subset would take time quadratic in their number."""
+
+    values: Sequence[str]
+    size: int
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.values[: self.size])
+
+
+def _added(lines: Sequence[_Line]) -> _Line:
+    return list(map(sum, zip(*lines)))

@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: MIT
+"""A tree with the table that it was grown from, which can be judged in any dialect."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from ..claims import Claim
+from ..dialects import Dialect, in_32_bits
+from ..problem import Problem
+from ..verdict import Verdict
+from .against_j48 import J48Referee
+from .answers import Answers
+from .places import MOST_FAULTS
+from .referee import judge_greedy
+
+
+@dataclass(eq=False)
+class Submission:
+    """What a program has made of a problem."""
+
+    problem: Problem
+    root: Claim
+    answers: Answers = field(default_factory=Answers)
+
+    def verdict(self, dialect: Dialect, most_faults: int = MOST_FAULTS) -> Verdict:
+        """Judge the tree, and if that is right the answers.
+
+        In single precision a threshold may be a double, or a 32-bit number in few digits.
+        """
+        verdict = self._judged(self.root, dialect, most_faults)
+        if verdict.failures and "single-precision" in dialect.names:
+            second = self._judged(_with_32_bit_thresholds(self.root), dialect, 1)
+            return verdict if second.failures else second
+        return verdict
+
+    def _judged(self, root: Claim, dialect: Dialect, most_faults: int) -> Verdict:
+        problem = self.problem
+        if dialect.learner.algorithm == "c45":
+            verdict = J48Referee(problem, dialect).judge(root, most_faults)
+        else:
+            verdict = judge_greedy(problem, dialect, root, most_faults)
+        if not verdict.failures and self.answers:
+            fault = self.answers.fault(problem, dialect, root)
+            verdict = replace(verdict, failures=(fault,) if fault else ())
+        if "weights" not in problem.features:
+            return verdict
+        failures, unchecked, missing = (
+            tuple(replace(each, weighted=True) for each in findings)
+            for findings in (verdict.failures, verdict.unchecked, verdict.missing_nodes)
+        )
+        return replace(verdict, failures=failures, unchecked=unchecked, missing_nodes=missing)
+
+
+def _with_32_bit_thresholds(root: Claim) -> Claim:
+    copies = [replace(root)]
+    for claim in copies:
+        claim.threshold = claim.threshold and in_32_bits(claim.threshold)
+        claim.children = list(map(replace, claim.children))
+        copies += claim.children
+    return copies[0]

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""The tables that `conform` sends, and their order."""

@@ -1,0 +1,136 @@
+# SPDX-License-Identifier: MIT
+"""Which tables a run sends, in what order, and under what IDs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...core.options import one_of, whole
+from ...core.table import REGRESSION
+from ...core.words import excerpt
+from ...errors import OptionError
+from ..dialects import Dialect
+from ..problem import Problem
+from .cases import FEATURES, fixed_cases
+from .dice import Bounds, Dice
+from .hard_tables import ROUND, hard_problem
+from .random_tables import random_table
+from .regression_tables import in_other_units, regression_cases, with_levels, with_noise
+
+ORDINARY, INCOMPLETE, EDGE = "ordinary tables", "missing cells or weights", "edge cases"
+STAGES = (ORDINARY, INCOMPLETE, EDGE)
+USUAL_TABLES = 300
+_DOCUMENTS = ("weather", "tennis", "buys_computer", "homework", "rents")
+_SMALLEST = {"rows": 8, "attributes": 1, "classes": 2, "values": 2}  # below this nothing is shown
+_LARGEST = {
+    "random": {"rows": 70, "attributes": 4, "classes": 4, "values": 5},
+    "hard": {"rows": 600, "attributes": 140, "classes": 280, "values": 300},
+}
+_GENERATED = re.compile(
+    r"(random|hard)-(\d{1,99})-(\d{1,9})"
+    rf"((?:\.no-(?:{'|'.join(FEATURES)})|\.(?:{'|'.join(_SMALLEST)})-\d{{1,9}})*)"
+)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A table to send, with the ID by which it can be sent again."""
+
+    id: str
+    problem: Problem
+
+    @property
+    def stage(self) -> str:
+        if self.id not in _DOCUMENTS and not is_generated(self.id):
+            return EDGE
+        return INCOMPLETE if self.problem.features & {"missing", "weights"} else ORDINARY
+
+
+def is_generated(name: str) -> bool:
+    return bool(_GENERATED.fullmatch(name))
+
+
+class Schedule:
+    """Makes the tables for one dialect, without some features."""
+
+    def __init__(self, dialect: Dialect, without: Sequence[str]) -> None:
+        for feature in without:
+            one_of("a feature", feature, FEATURES)
+        self.dialect, self._without = dialect, frozenset(without)
+        self._bounds("")  # which refuses to do without every kind of attribute
+        if dialect.ordinal:
+            raise OptionError("ordinal names columns, and conform makes up its own; drop it")
+        cases = regression_cases() if dialect.task == REGRESSION else fixed_cases()
+        self._fixed = {case.id: case for case in cases}
+
+    def names(self, extreme: bool, tables: int, seed: int) -> list[str]:
+        """Return the IDs of a run. Past the usual number, one more table in 100 is hard."""
+        seed, tables = whole("seed", seed), whole("tables", tables)
+        hard = len(ROUND) * min(tables, USUAL_TABLES) // USUAL_TABLES
+        hard += max(tables - USUAL_TABLES, 0) // 100
+        names = [
+            case.id
+            for case in self._fixed.values()
+            if (extreme or not case.extreme) and self.dialect.learner.algorithm in case.algorithms
+            if not self.trial(case.id).problem.features & self._without
+        ]
+        names += [f"random-{seed}-{number}" for number in range(tables)]
+        return names + [f"hard-{seed}-{number}" for number in range(hard)]
+
+    def require(self, name: str) -> None:
+        if name not in self._fixed and not is_generated(name):
+            raise OptionError(f"there is no case {excerpt(name)}; give an ID from a report")
+
+    def trial(self, name: str) -> Trial:
+        self.require(name)
+        learner, parts = self.dialect.learner, _GENERATED.fullmatch(name)
+        if parts is None:
+            return Trial(name, Problem.of(self._fixed[name].table, learner))
+        seed, number, bounds = int(parts[2]), int(parts[3]), self._bounds(parts[4])
+        if parts[1] == "hard":
+            return Trial(name, hard_problem(seed, number, bounds, self.dialect))
+        problem = Problem.of(random_table(seed, number, bounds), learner)
+        if self.dialect.task == REGRESSION:
+            dice = Dice(seed * 1_000_003 + number + 2**50)
+            problem = in_other_units(with_noise(with_levels(problem, dice), dice), dice)
+        return Trial(name, problem)
+
+    def trials(self, names: Iterable[str]) -> Iterator[Trial]:
+        """Yield the ordinary tables first, and the large edge cases last."""
+        later = []
+        for trial in map(self.trial, names):
+            if trial.stage == ORDINARY:
+                yield trial
+            else:
+                later.append(trial)
+        yield from sorted(later, key=lambda t: (STAGES.index(t.stage), len(t.problem.rows) > 250))
+
+    def stand_ins(
+        self, family: str, taken: Sequence[Problem], declined: Sequence[Problem]
+    ) -> list[str]:
+        """Return endings for a declined table's ID, ever closer to what the program has taken."""
+        shunned = {feature for each in declined for feature in each.features}
+        shunned -= {feature for each in taken for feature in each.features}
+        caps = ""
+        for size, largest in _LARGEST[family].items():
+            most = max(_SMALLEST[size], *(each.sizes[size] for each in taken))
+            is_moot = most >= largest or (size == "values" and "nominal" in shunned)
+            if not is_moot and any(each.sizes[size] > most for each in declined):
+                caps += f".{size}-{most}"
+        wider = [shunned, shunned | {"missing", "weights"}]
+        wider += [wider[1] | {kind} for kind in ("numeric", "nominal")]
+        wider = [each for each in wider if Bounds(self._without | each).kinds]
+        endings = ["".join(f".no-{f}" for f in FEATURES if f in each) + caps for each in wider]
+        return [ending for ending in dict.fromkeys(endings) if ending]
+
+    def _bounds(self, suffix: str) -> Bounds:
+        """Read the ending of an ID, such as ".no-weights.rows-200"."""
+        pairs = [each.split("-") for each in suffix.split(".")[1:]]
+        without = self._without | {what for name, what in pairs if name == "no"}
+        most: dict[str, Any] = {k: max(int(n), _SMALLEST[k]) for k, n in pairs if k != "no"}
+        if not Bounds(without).kinds:
+            raise OptionError("without numeric and nominal attributes there is nothing to send")
+        return Bounds(without, **most)

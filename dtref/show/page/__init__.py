@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""The blocks that a worked solution is made of, and their forms as text and HTML."""

@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: MIT
+"""A small table at the top of its working, and the part of it that reaches each node."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...core.rows import Rows
+from ...core.table import Table
+from ...core.values import spelling
+from ...core.words import show_name, show_weight
+from .blocks import Grid
+
+SMALL_TABLE, WORKSHEET_TABLE = (30, 12), (100, 30)  # the most rows and attributes to show
+
+
+def table_record(table: Table, most: tuple[int, int]) -> dict[str, Any]:
+    """Return the keys that a small table adds to a record."""
+    if len(table) > most[0] or len(table.attributes) > most[1]:
+        return {}
+    columns = table.columns()
+    rows = [[None if c is None else spelling(c) for c in row] for row in zip(*columns.values())]
+    return {"table": {"columns": [*columns], "rows": rows, "weights": [*table.fitting_weights()]}}
+
+
+def rows_record(rows: Rows, shown: Table) -> list[list[float]]:
+    """List a node's rows by their number in the table, each with the weight that it has left."""
+    numbers: Sequence[int] = range(1, len(shown) + 1)
+    if len(rows.table) < len(shown):  # the learner has dropped those with a missing cell
+        numbers = [n for n, row in zip(numbers, zip(shown.labels, *shown.cells)) if None not in row]
+    return [[numbers[row], weight] for row, weight in sorted(rows.weights.items()) if weight]
+
+
+def table_grid(table: dict[str, Any], chosen: Sequence[Sequence[Any]] | None = None) -> Grid:
+    """Lay out the table, or some rows of it with their weights."""
+    chosen = list(enumerate(table["weights"], 1)) if chosen is None else chosen
+    is_weighted = any(weight != 1 for _, weight in chosen)
+    rows = [["row", *map(show_name, table["columns"]), *["weight"] * is_weighted]]
+    for number, weight in chosen:
+        cells = map(_show_cell, table["rows"][number - 1])
+        rows.append([str(number), *cells, *[show_weight(weight)] * is_weighted])
+    return Grid(rows, left=range(1, len(table["columns"]) + 1))
+
+
+def _show_cell(cell: str | None) -> str:
+    return "?" if cell is None else '"?"' if cell == "?" else show_name(cell)

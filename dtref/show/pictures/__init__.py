@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""A tree as SVG, DOT or Mermaid."""

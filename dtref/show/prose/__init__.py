@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""The arithmetic in words: a worked solution, or a worksheet."""

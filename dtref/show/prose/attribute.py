@@ -1,0 +1,191 @@
+# SPDX-License-Identifier: MIT
+"""An attribute's working, in words, tables and formulas with the numbers put in."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Sequence
+from math import fsum
+
+from ...core.words import counted, show_name, show_weight, visible
+from ..page.blocks import Block, Grid, Lines, Note, Plot, Words, figure, terms
+from ..working.nodes import Record
+from .story import Story
+
+MOST_BRANCH_LINES, _MOST_CLASS_COLUMNS = 30, 6
+AFTER = {"entropy": "info", "gini": "gini split", "variance": "variance after"}
+MDL_NOTE = Note(
+    "MDL stands for minimum description length. The more cuts an attribute has, the likelier one "
+    "is to gain by luck. So C4.5 charges it the bits that it takes to name a cut, for each row."
+)
+FRACTIONS_NOTE = Note(
+    "A row whose cell is missing cannot answer a test. So a gain is worked on the known rows, and "
+    "multiplied by their share. Then a part of the row goes down each branch, in proportion to the "
+    "known rows there. Because of these fractional rows, a count need not be a whole number."
+)
+_SIDES_NOTE = Note(
+    "Each side of a cut needs a tenth of the known weight divided by the number of classes, but at "
+    "least the minimum for a branch and at most 25. Values within 1e-5 are not parted."
+)
+
+
+def as_fractions(weights: Sequence[float]) -> list[str]:
+    return [f"{show_weight(weight)}/{show_weight(fsum(weights))}" for weight in weights if weight]
+
+
+def impurity_formula(impurity: str, shares: Sequence[str]) -> str:
+    """Put some shares into the formula of "gini" or "entropy"."""
+    if impurity == "gini":
+        return "1 - " + terms([f"({share})^2" for share in shares], " - ")
+    return "- " + terms([f"{share} × log2({share})" for share in shares], " - ")
+
+
+def names_of_scores(record: Record) -> tuple[str, str, str]:
+    """Name the impurity, the fall in it, and the score that tests are ranked by."""
+    criterion = record["learner"].get("criterion", "gain_ratio")
+    if not record["classes"]:
+        return "variance", "variance gain", "variance gain"
+    if criterion == "gini":
+        return "gini", "gini gain", "gini gain"
+    return "entropy", "gain", criterion.replace("_", " ")
+
+
+class AttributeStory(Story):
+    """Works out any attribute at one node of a record."""
+
+    ordering = "by share of the heaviest class. That can miss the best subset."
+
+    def __init__(self, record: Record, node: Record) -> None:
+        super().__init__(record, node)
+        self.impurity, self.gain, self.score = names_of_scores(record)
+        self.by_ratio = self.score == "gain ratio"
+        self.is_c45 = record["learner"]["algorithm"] == "c45"
+        self.gain_key = "charged_gain" if self.is_c45 else "gain"  # the gain that competes
+
+    def worked(self, name: str, rows: Record) -> str:
+        """Work out the impurity of a node or a branch."""
+        formula = impurity_formula(self.impurity, as_fractions(rows["weights"]))
+        return f"{name} = {formula} = {figure(rows['impurity'])}"
+
+    def figure(self, number: float, decimals: int = 3) -> str:
+        """Write an impurity or a score."""
+        return figure(number, decimals)
+
+    def side(self, weights: Sequence[float]) -> str:
+        is_short = len(self.present) <= _MOST_CLASS_COLUMNS
+        return f"[{', '.join(self.counts(weights))}]" if is_short else show_weight(fsum(weights))
+
+    def attribute(self, offer: Record) -> Iterator[Block]:
+        name = show_name(offer["attribute"])
+        yield self.heading(name, offer["attribute"] == self.node["winner"])
+        if "gain_as_nominal" in offer:
+            yield Words(
+                f"{name} is read as a number. If its values are categories, give "
+                f"--nominal {shlex.quote(visible(offer['attribute']))}: with a branch for each, "
+                f"its {self.gain} is {figure(offer['gain_as_nominal'])}."
+            )
+        if "scan" in offer:
+            yield from self._scan(offer, offer["scan"])
+        if offer.get("ordered_by_share"):
+            yield Words(
+                f"With over 10 values, only the cuts of one ordering are tried: {self.ordering}"
+            )
+        if offer.get("subsets_tried", 0) > 1:
+            yield from self._subsets(offer)
+        if offer.get("unknown"):
+            yield FRACTIONS_NOTE
+        if offer["test"]:
+            yield from self.contingency(offer)
+        if offer.get("charge"):
+            yield MDL_NOTE
+        if offer["test"]:
+            yield Lines(list(self.formulas(offer)))
+        else:
+            gain = offer["charged_gain"] + offer["charge"]
+            yield Lines(list(self._charge(offer, gain)) or ["gain = 0"])
+            yield Words(f"Ruled out: {offer['objection']}.")
+
+    def _subsets(self, offer: Record) -> Iterator[Block]:
+        rows = []
+        for each in offer.get("subsets", ()):
+            names = [", ".join(map(show_name, values)) for values in each["values"]]
+            sides = list(map(self.side, each["sides"]))
+            rows.append([names[0], sides[0], names[1], sides[1], self.figure(each["gain"], 4)])
+        if rows:
+            yield Grid([["one side", "", "the other", "", self.gain], *rows], left=(0, 2))
+        yield Words(f"The best of the {offer['subsets_tried']:,} two-way tests tried:")
+
+    def _scan(self, offer: Record, scan: Record) -> Iterator[Block]:
+        listed, by_ratio = scan["listed"], self.by_ratio and not self.is_c45
+        cap = f", of which the best {len(listed)} are listed" if len(listed) < scan["count"] else ""
+        yield Words(
+            f"It has {counted(scan['count'], 'cut')} with enough rows on each side{cap}. "
+            f"{self.gain.capitalize()} chooses among them."
+        )
+        if scan["count"] < scan["gaps"]:
+            yield Words(
+                f"Of its {scan['gaps']:,} gaps, the others are passed over. Each side needs a "
+                f"weight of {show_weight(scan['minimum'])}."
+            )
+            if self.is_c45:
+                yield _SIDES_NOTE
+        header = ["threshold", "at most", "above", self.gain, *["gain ratio"] * by_ratio, ""]
+        rows = [header]
+        for cut in listed:
+            sides = self.side(cut["below"]), self.side(cut["above"])
+            ratio = [figure(cut["gain"] / (cut["split_info"] or 1), 4)] if by_ratio else []
+            verdict = "best" if cut["chosen"] else "tied; the lowest wins" if cut["tied"] else ""
+            rows.append([cut["threshold"], *sides, self.figure(cut["gain"], 4), *ratio, verdict])
+        yield Grid(rows, left=(len(header) - 1,))
+        if scan["count"] > 1:
+            yield Plot(offer["attribute"], self.gain, scan, self.node["impurity"])
+        if "gap" in offer:
+            low, high = offer["gap"]
+            snapped = ", lowered to the nearest value in the whole table," * offer["snapped"]
+            yield Words(
+                f"The best cut lies between {low} and {high}. Their midpoint{snapped} "
+                f"gives the test {offer['test']}."
+            )
+
+    def contingency(self, offer: Record) -> Iterator[Block]:
+        rows = [["", *self.classes, self.unit, self.impurity]]
+        for branch in offer["branches"][:MOST_BRANCH_LINES]:
+            sums = [show_weight(fsum(branch["weights"])), figure(branch["impurity"])]
+            rows.append([branch["answer"], *self.counts(branch["weights"]), *sums])
+        if len(self.classes) > MOST_BRANCH_LINES:
+            rows = [[row[0], *row[-2:]] for row in rows]
+        is_wide = len(rows[0]) - 3 > max(_MOST_CLASS_COLUMNS, len(rows))
+        yield Grid(list(zip(*rows)) if is_wide else rows)
+        if len(offer["branches"]) > MOST_BRANCH_LINES:
+            yield Words(
+                f"The first {MOST_BRANCH_LINES} of {len(offer['branches']):,} branches are listed."
+            )
+
+    def formulas(self, offer: Record) -> Iterator[str]:
+        branches = [branch for branch in offer["branches"] if any(branch["weights"])]
+        sizes, unknown = [fsum(branch["weights"]) for branch in branches], offer["unknown"]
+        impurities = [self.figure(branch["impurity"]) for branch in branches]
+        parts = [f"{share} × {each}" for share, each in zip(as_fractions(sizes), impurities)]
+        for branch in branches[:MOST_BRANCH_LINES]:
+            yield self.worked(f"{self.impurity}({branch['answer'].removeprefix('= ')})", branch)
+        before, after = self.figure(offer["before"]), self.figure(offer["after"])
+        yield f"{AFTER[self.impurity]} = {terms(parts)} = {after}"
+        fall = f"{before} - {after}"
+        if unknown:
+            size = show_weight(fsum(sizes))
+            known = f"{size} known rows" if self.unit == "rows" else f"known rows (weight {size})"
+            yield f"{self.impurity} of the {known} = {before}"
+            fall = f"{as_fractions([fsum(sizes), unknown])[0]} × ({fall})"
+        yield f"{self.gain} = {fall} = {self.figure(offer['gain'])}"
+        yield from self._charge(offer, offer["gain"])
+        if self.by_ratio:
+            gain, divisor = figure(offer[self.gain_key]), figure(offer["split_info"])
+            formula = impurity_formula("entropy", as_fractions([*sizes, unknown]))
+            yield f"split info = {formula} = {divisor}"
+            yield f"gain ratio = {gain} / {divisor} = {figure(offer['score'])}"
+
+    def _charge(self, offer: Record, gain: float) -> Iterator[str]:
+        if offer.get("charge"):
+            total, charge = show_weight(self.total), figure(offer["charge"])
+            yield f"MDL charge = log2({offer['scan']['count']} cuts) / {total} = {charge}"
+            yield f"charged gain = {figure(gain)} - {charge} = {figure(offer['charged_gain'])}"

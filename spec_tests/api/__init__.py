@@ -1,0 +1,1 @@
+"""The Python calls of `dtref` and its estimators."""

@@ -1,0 +1,1 @@
+"""The package's layers, its copies and its manual."""

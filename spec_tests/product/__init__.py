@@ -1,1 +1,0 @@
-"""The commands, the outputs, the manual and the package itself."""

@@ -1,0 +1,1 @@
+"""Workings and drawings."""
