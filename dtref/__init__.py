@@ -10,59 +10,39 @@
 
 from __future__ import annotations
 
-import sys
+import os
 from importlib import import_module
 
 TYPE_CHECKING = False  # importing `typing` would take longer than all the rest
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-    from importlib.machinery import ModuleSpec
-    from typing import Any, overload
+    from typing import Any
 
-    from . import discretize, evaluate, induce, measures, predict, rules
-    from .core.costs import ClassWeight
-    from .core.learner import Learner, Missing
-    from .core.table import Table, Task
-    from .core.tree import Tree
+    from . import discretize, induce, measures, predict, rules, tables, trees
+    from .api.answers import classify, estimate, probabilities, to_rules, trace
+    from .api.fitting import fit
+    from .data.table import Table, Task
     from .discretize import Thresholds
-    from .ensembles.adaboost import AdaBoost
-    from .ensembles.boosting import Boosting
-    from .ensembles.forest import Forest
-    from .ensembles.model import Ensemble
     from .errors import DataError, Error, ModelError, OptionError
-    from .files.tables import read, sample
-    from .induce import ID3
     from .learners.c45 import C45
     from .learners.cart import CART
     from .learners.chaid import CHAID
     from .learners.cost_complexity import pruning_path
+    from .learners.id3 import ID3
     from .learners.importance import feature_importance
     from .measures import Criterion
-    from .predict import classify, estimate, probabilities, trace
-    from .rules import to_rules
-    from .store.model import load, save
+    from .model.ensemble import Ensemble
+    from .model.learner import Learner, Missing
+    from .model.tree import Tree
 
-    # The learner decides what `induce.fit` returns. This says so, for a type checker only.
-    @overload
-    def fit(  # type: ignore[overload-overlap]
-        table: Table,
-        learner: Forest | AdaBoost | Boosting,
-        *,
-        class_weight: ClassWeight = None,
-        executor: Executor | None = None,
-    ) -> Ensemble: ...
-    @overload
-    def fit(
-        table: Table,
-        learner: Learner | None = None,
-        *,
-        class_weight: ClassWeight = None,
-        executor: Executor | None = None,
-    ) -> Tree: ...
-    def fit(*arguments: Any, **options: Any) -> Any: ...
+if TYPE_CHECKING:  # a copy may lack these
+    from . import evaluate  # type: ignore[attr-defined, unused-ignore]
+    from .ensembles.adaboost import AdaBoost  # type: ignore[import, unused-ignore]
+    from .ensembles.boosting import Boosting  # type: ignore[import, unused-ignore]
+    from .ensembles.forest import Forest  # type: ignore[import, unused-ignore]
+    from .files.tables import read, sample  # type: ignore[import, unused-ignore]
+    from .store.model import dumps, load, loads, save  # type: ignore[import, unused-ignore]
 
-
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "C45",
@@ -86,12 +66,14 @@ __all__ = [
     "Tree",
     "classify",
     "discretize",
+    "dumps",
     "estimate",
     "evaluate",
     "feature_importance",
     "fit",
     "induce",
     "load",
+    "loads",
     "measures",
     "predict",
     "probabilities",
@@ -100,96 +82,94 @@ __all__ = [
     "rules",
     "sample",
     "save",
+    "tables",
     "to_rules",
     "trace",
+    "trees",
 ]
 
 # Where to load each public name from, on its first use.
 _HOMES = {
-    "core.learner": ["Learner", "Missing"],
-    "core.table": ["Table", "Task"],
-    "core.tree": ["Tree"],
+    "api.answers": ["classify", "estimate", "probabilities", "to_rules", "trace"],
+    "api.fitting": ["fit"],
+    "data.table": ["Table", "Task"],
     "discretize": ["Thresholds"],
     "ensembles.adaboost": ["AdaBoost"],
     "ensembles.boosting": ["Boosting"],
     "ensembles.forest": ["Forest"],
-    "ensembles.model": ["Ensemble"],
     "errors": ["DataError", "Error", "ModelError", "OptionError"],
     "files.tables": ["read", "sample"],
-    "induce": ["ID3", "fit"],
     "learners.c45": ["C45"],
     "learners.cart": ["CART"],
     "learners.chaid": ["CHAID"],
     "learners.cost_complexity": ["pruning_path"],
+    "learners.id3": ["ID3"],
     "learners.importance": ["feature_importance"],
     "measures": ["Criterion"],
-    "predict": ["classify", "estimate", "probabilities", "trace"],
-    "rules": ["to_rules"],
-    "store.model": ["load", "save"],
+    "model.ensemble": ["Ensemble"],
+    "model.learner": ["Learner", "Missing"],
+    "model.tree": ["Tree"],
+    "store.model": ["dumps", "load", "loads", "save"],
 }
-_MODULES = ("discretize", "errors", "evaluate", "induce", "measures", "predict", "rules")
+_KERNEL = ("discretize", "errors", "induce", "measures", "predict", "rules", "tables", "trees")
 # The same for the other classes that a pickle may name.
 _STORED_HOMES = {
-    "core.attribute": ["Attribute"],
-    "core.conditions": ["Interval", "OneOf"],
-    "core.questions": ["Cuts", "Groups"],
-    "core.reading": ["Reading"],
-    "core.tree": ["Node"],
-    "core.validation": ["ValidatedStage", "Validation"],
-    "ensembles.model": ["Member", "OutOfBag"],
+    "data.attribute": ["Attribute"],
+    "data.reading": ["Reading"],
     "evaluate": ["Evaluation", "RegressionEvaluation"],
+    "learners.chaid.merged_tests": ["MergedCuts", "MergedGroups"],
+    "learners.chaid.significance": ["Significance"],
     "learners.cost_complexity": ["PruningStage"],
-    "learners.merged_tests": ["MergedCuts", "MergedGroups"],
-    "learners.significance": ["Significance"],
+    "model.conditions": ["IntervalOrMissing", "OneOfOrMissing", "interval", "value_set"],
+    "model.ensemble": ["Member", "OutOfBag"],
+    "model.groups": ["Groups"],
+    "model.tree": ["Node"],
+    "model.validation": ["ValidatedStage", "Validation"],
     "oracle.report": ["Failure", "Report"],
     "oracle.verdict": ["Finding", "Verdict"],
+    "trees": ["Cuts"],
 }
+_MADE_BY = {"Interval": "interval", "OneOf": "value_set"}  # as pickles of 1.1 name them
+
+# Old pickles also name modules that have since moved. This folder has a file for each.
+__path__.append(os.path.join(__path__[0], "old_modules"))
 
 
-def _load(name: str, homes: dict[str, list[str]]) -> Any:
-    for home, names in homes.items():
-        if name in names:
+def _home(name: str, homes: dict[str, list[str]]) -> str | None:
+    return next((home for home, names in homes.items() if name in names), None)
+
+
+def _find(name: str) -> object:
+    """Import a public name, or a folder. If a copy lacks it, say so by an `AttributeError`."""
+    from .base.parts import PARTS, absent_part, lacks
+
+    try:
+        if name in _KERNEL or name in PARTS:
+            return import_module(f"{__name__}.{name}")
+        if home := _home(name, _HOMES):
             return getattr(import_module(f"{__name__}.{home}"), name)
-    return None
+    except ModuleNotFoundError as error:
+        if part := absent_part(error):
+            raise AttributeError(lacks(part)) from None
+        raise
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 if not TYPE_CHECKING:  # or a type checker would take any misspelt name
+    _PUBLIC = globals().pop("__all__")  # `import *` must not ask for what a copy lacks
 
     def __getattr__(name: str) -> object:
-        value = import_module(f"{__name__}.{name}") if name in _MODULES else _load(name, _HOMES)
-        if value is None:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = value
+        if name == "__all__":
+            return [each for each in _PUBLIC if hasattr(import_module(__name__), each)]
+        globals()[name] = value = _find(name)
         return value
 
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__getattr__("__all__")})
 
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
 
-
-def unpickle(kind: str, arguments: dict[str, object]) -> object:
+def unpickle(kind: str, arguments: dict[str, object]) -> Any:
     """Rebuild a pickled value. Pickles name this function, so it must stay here for good."""
-    return (_load(kind, _HOMES) or _load(kind, _STORED_HOMES))(**arguments)
-
-
-class _LastResort:
-    """Is asked for any module that Python cannot find: a part left out, or an old pickle's."""
-
-    @staticmethod
-    def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        inner = name.removeprefix(f"{__name__}.")
-        if inner == name or inner.startswith(("core", "errors", "store.")):
-            return None
-        from .core.parts import PARTS, missing_part
-
-        if inner in (*PARTS, "__main__"):
-            raise missing_part(inner.replace("__main__", "cli"))
-        try:
-            from .store.pickles import old_module
-        except ModuleNotFoundError as error:
-            message = f"no module {name!r}; if a pickle of dtref 1.0 names it: {error}"
-            raise ModuleNotFoundError(message) from None
-        return old_module(name, inner)
-
-
-sys.meta_path.append(_LastResort)
+    kind = _MADE_BY.get(kind, kind)
+    home = _home(kind, _HOMES) or _home(kind, _STORED_HOMES)
+    return getattr(import_module(f"{__name__}.{home}"), kind)(**arguments)

@@ -18,9 +18,12 @@ if __name__ in ("__main__", "__worker__") and not __package__:
 if __name__ == "__worker__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 if __name__ == "__main__":
+    parts = import_module(".base.parts", __package__ or "dtref")
     try:
-        main = import_module(".cli.main", __package__ or "dtref")
-    except import_module(".errors", __package__ or "dtref").Error as error:  # a part is missing
-        print(f"dtref: error: {error}", file=sys.stderr)
+        main = import_module(".cli.main", parts.PACKAGE)
+    except ModuleNotFoundError as error:
+        if not (part := parts.absent_part(error)):
+            raise
+        print(f"dtref: error: {parts.lacks(part)}", file=sys.stderr)
         sys.exit(2)
     main.run()

@@ -1,47 +1,37 @@
 # SPDX-License-Identifier: MIT
-"""Turning a number or a date into a question: is it at most the threshold?
+"""Turning a number into a question: is it at most the threshold?
 
 Sort the values. Every gap between two neighbours is a place to cut. Score each cut as a test
-with two branches, and keep the best. The learners call `gaps` and `best_cut` at every node.
-The three public functions at the end do the same for a whole table.
+with two branches, and keep the best. A learner does that at every node, with `best_cut`.
+The three functions at the end do the same for a whole table.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
 from itertools import accumulate
+from math import fsum
 from operator import add
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-from . import measures
-from .core.attribute import DATE, NOMINAL, Attribute
-from .core.options import amount, one_of
-from .core.questions import Cuts
-from .core.rows import Crosstab, Rows
-from .core.shown import Shown
-from .core.table import Table, expect_table
-from .core.ties import Branches, Counts, Offer, first_best, is_admissible
-from .core.values import DAY
-from .measures import Criterion
+from .errors import DataError, amount, excerpt, one_of
+from .measures import Branches, Counts, Criterion, gain, gain_ratio, gini_split, score, split_info
+from .rows import Crosstab, Offer, Rows, first_best, is_admissible
+from .tables import NOMINAL, AnyTable, Attribute, Table, show_name
+from .trees import Cuts
 
 __all__ = ["Cut", "best_threshold", "candidates", "discretize"]
 
 Thresholds = Literal["observed", "midpoint"]
-
-# The values on either side of a place to cut, and the tallies of all rows below and above it.
-Gap = tuple[float, float, Branches]
+Gap = tuple[float, float, Branches]  # two neighbouring values, and the tallies below and above
+Pick = Callable[[Sequence[Offer], str], "Offer | None"]  # the best of some offers by a criterion
 
 
 def gaps(crosstab: Crosstab) -> Iterator[Gap]:
-    """Yield each gap, from low to high, which is a crosstab's order.
-
-    Each of its groups is a tuple of one value, unless an accelerator has merged neighbours.
-    """
-    values = crosstab.groups
-    for lower, upper, branches in zip(values, values[1:], sides(crosstab.tallies)):
-        yield lower[-1], upper[0], branches
+    """Yield each gap between two values, from low to high."""
+    for (low, high), branches in zip(crosstab.neighbours(), sides(crosstab.tallies)):
+        yield low, high, branches
 
 
 def sides(tallies: Branches) -> Iterator[Branches]:
@@ -56,78 +46,51 @@ def sides(tallies: Branches) -> Iterator[Branches]:
 
 
 def plus(first: Counts, second: Counts) -> Counts:
+    """Add two tallies, class by class."""
     return list(map(add, first, second))
 
 
-def best_cut(
-    crosstab: Crosstab, criterion: str, convention: str, min_leaf: float
-) -> Offer[Cuts] | None:
-    """Return the best cut that leaves a weight of `min_leaf` on each side; the lowest of equals.
-
-    Gain ratio would favour cutting off a few rows, whose split information is tiny. So under
-    that criterion the cut is chosen by gain, and only then given its ratio.
-    """
-    chooser = "gain" if criterion == "gain_ratio" else criterion
-    best = first_best(scored_cuts(crosstab, chooser, convention, min_leaf), chooser)
-    if best and criterion == "gain_ratio":
-        best.score = measures.gain_ratio(best.branches, crosstab.unknown)
-    return best
-
-
-def scored_cuts(
-    crosstab: Crosstab, criterion: str, convention: str, min_leaf: float
-) -> Iterator[Offer[Cuts]]:
-    """Yield each cut that leaves a weight of `min_leaf` on each side, with its score."""
-    for low, high, branches in gaps(crosstab):
-        if is_admissible(branches, min_leaf, criterion):
-            test = cut_between(crosstab.attribute, low, high, convention)
-            score = measures.score(criterion, branches, crosstab.unknown)
-            yield Offer(test, branches, crosstab.unknown, score)
-
-
-def cut_between(attribute: Attribute, low: float, high: float, convention: str) -> Cuts:
+def cut_between(attribute: Attribute, low: float, high: float, thresholds: str) -> Cuts:
     """Return a test that separates two neighbouring values: low <= threshold < high.
 
     The "observed" threshold is `low`. The "midpoint" is (low + high) / 2, or `low` again
     when no number lies between the two.
 
     >>> x = Attribute("x", "numeric")
-    >>> cut_between(x, 70.0, 85.0, "midpoint").threshold
-    77.5
-    >>> cut_between(x, 0.3, 0.30000000000000004, "midpoint").threshold
-    0.3
+    >>> cut_between(x, 70.0, 85.0, "midpoint").thresholds
+    (77.5,)
+    >>> cut_between(x, 0.3, 0.30000000000000004, "midpoint").thresholds
+    (0.3,)
     """
-    if convention == "observed":
-        middle = low
-    elif attribute.type == DATE:  # held as a count of microseconds
-        unit = DAY if low % DAY == high % DAY == 0 else 1  # between two days, a whole day
-        middle = (low + high) // (2 * unit) * unit
-    else:
-        middle = low / 2 + high / 2  # halved first, because low + high can overflow
+    middle = low if thresholds == "observed" else attribute.midpoint(low, high)
     return Cuts(attribute, (middle if low <= middle < high else low,))
 
 
-def with_one_gap(rows: Rows, criterion: str, min_leaf: float) -> Table:
-    """Move every number to the nearer end of its attribute's best gap, so that no other is left.
+def best_cut(
+    crosstab: Crosstab, criterion: str, thresholds: str, min_leaf: float, pick: Pick = first_best
+) -> Offer | None:
+    """Return the best cut that leaves a weight of `min_leaf` on each side; the lowest of equals.
 
-    A tree grown on the result can only use the threshold that was best for the whole table.
+    Gain ratio would favour cutting off a few rows, whose split information is tiny. So under
+    that criterion the cut is chosen by gain, and only then given its ratio.
     """
-    table = rows.table
-    for attribute in [each for each in table.attributes if each.type != NOMINAL]:
-        crosstab = rows.crosstab(attribute)
-        best = best_cut(crosstab, criterion, "observed", min_leaf)
-        if best:
-            above = next(i for i, group in enumerate(crosstab.groups) if best.test.branch(group[0]))
-            ends = crosstab.groups[above - 1][-1], crosstab.groups[above][0]
-            table = table.recoded(attribute, best.test.branch, ends)
-    return table
+    chooser = "gain" if criterion == "gain_ratio" else criterion
+    offers, unknown = [], crosstab.unknown
+    for low, high, branches in gaps(crosstab):
+        if is_admissible(map(fsum, branches), min_leaf):
+            test = cut_between(crosstab.attribute, low, high, thresholds)
+            offers.append(Offer(test, branches, unknown, score(chooser, branches, unknown)))
+    best = pick(offers, chooser)
+    if best and criterion == "gain_ratio":
+        best.score = gain_ratio(best.branches, unknown)
+    return best
 
 
 @dataclass(frozen=True)
-class Cut(Shown):
+class Cut:
     """A threshold, the class weights on each side of it, and its scores."""
 
-    threshold: float | date
+    threshold: Any  # a value of the attribute's own type
     below: tuple[float, ...]  # the threshold itself is on this side
     above: tuple[float, ...]
     gain: float
@@ -141,17 +104,17 @@ def candidates(table: Table, attribute: str, *, thresholds: Thresholds = "observ
 
     With n distinct values there are n - 1 cuts: nothing lies above the highest value.
 
-    >>> import dtref
-    >>> for cut in candidates(dtref.sample("tennis"), "Humidity")[:3]:
+    >>> table = Table.from_rows([[1, "a"], [2, "a"], [3, "b"], [3, "b"]], ["x", "class"])
+    >>> for cut in candidates(table, "x"):
     ...     print(cut.threshold, cut.below, cut.above, round(cut.gain, 3))
-    65 (0.0, 1.0) (5.0, 8.0) 0.048
-    70 (1.0, 3.0) (4.0, 6.0) 0.015
-    75 (1.0, 4.0) (4.0, 5.0) 0.045
+    1 (1.0, 0.0) (1.0, 2.0) 0.311
+    2 (2.0, 0.0) (0.0, 2.0) 1.0
     """
-    crosstab = _all_rows(table, "gain", thresholds).crosstab(table.ordered_attribute(attribute))
+    check_options("gain", thresholds, 0)
+    crosstab = Rows.of(table).crosstab(_ordered_attribute(table, attribute))
     return [
-        _describe(cut_between(crosstab.attribute, low, high, thresholds), both, crosstab.unknown)
-        for low, high, both in gaps(crosstab)
+        _cut(cut_between(crosstab.attribute, low, high, thresholds), branches, crosstab.unknown)
+        for low, high, branches in gaps(crosstab)
     ]
 
 
@@ -166,57 +129,63 @@ def best_threshold(
     """Return the cut with the highest score, the lowest of equals; None if there is no cut.
 
     Given a learner's `min_leaf`, which is 1 for ID3, it is the cut that the learner takes.
+    Here is the humidity of the 14 days, and whether there was play:
 
-    >>> import dtref
-    >>> best_threshold(dtref.sample("tennis"), "Humidity").threshold
+    >>> humidity = [85, 90, 78, 96, 80, 70, 65, 95, 70, 80, 70, 90, 75, 80]
+    >>> play = "No No Yes Yes Yes No Yes No Yes Yes Yes Yes Yes No".split()
+    >>> table = Table.from_rows(list(zip(humidity, play)), ["Humidity", "Play"])
+    >>> best_threshold(table, "Humidity").threshold
     80
-    >>> best_threshold(dtref.sample("tennis"), "Humidity", thresholds="midpoint").threshold
+    >>> best_threshold(table, "Humidity", thresholds="midpoint").threshold
     82.5
     """
-    crosstab = _all_rows(table, criterion, thresholds).crosstab(table.ordered_attribute(attribute))
-    best = best_cut(crosstab, criterion, thresholds, amount("min_leaf", min_leaf))
-    return _describe(best.test, best.branches, best.unknown) if best else None
+    check_options(criterion, thresholds, min_leaf)
+    crosstab = Rows.of(table).crosstab(_ordered_attribute(table, attribute))
+    best = best_cut(crosstab, criterion, thresholds, min_leaf)
+    return _cut(best.test, best.branches, best.unknown) if best else None
 
 
 def discretize(
-    table: Table,
+    table: AnyTable,
     *,
     criterion: Criterion = "gain",
     thresholds: Thresholds = "observed",
     min_leaf: float = 0,
-) -> Table:
+) -> AnyTable:
     """Return the table with each ordered attribute made nominal, at its best threshold.
 
     An attribute with fewer than two distinct values has no threshold, and stays as it is.
 
-    >>> import dtref
-    >>> discretize(dtref.sample("tennis")).rows()[0]
-    {'Outlook': 'Sunny', 'Temperature': '> 83', 'Humidity': '> 80', 'Wind': 'Weak', ...}
+    >>> discretize(Table.from_rows([[1, "a"], [2, "a"], [3, "b"]], ["x", "class"])).cells
+    (('<= 2', '<= 2', '> 2'),)
     """
-    rows, min_leaf = _all_rows(table, criterion, thresholds), amount("min_leaf", min_leaf)
+    check_options(criterion, thresholds, min_leaf)
+    rows = Rows.of(table)
     for old in [each for each in table.attributes if each.type != NOMINAL]:
-        best = best_cut(rows.crosstab(old), criterion, thresholds, min_leaf)
-        if best:
+        if best := best_cut(rows.crosstab(old), criterion, thresholds, min_leaf):
             answers = (best.test.answer(0), best.test.answer(1))
-            table = table.recoded(Attribute(old.name, NOMINAL, answers), best.test.branch, answers)
+            table = table.recoded(type(old)(old.name, NOMINAL, answers), best.test.branch, answers)
     return table
 
 
-def _all_rows(table: Table, criterion: str, convention: str) -> Rows:
-    """Check the arguments that the three public functions share."""
-    expect_table(table)
+def check_options(criterion: str, thresholds: str, min_leaf: float) -> None:
+    """Refuse options that are out of range."""
     one_of("criterion", criterion, get_args(Criterion))
-    one_of("thresholds", convention, get_args(Thresholds))
-    return Rows.of(table)
+    one_of("thresholds", thresholds, get_args(Thresholds))
+    amount("min_leaf", min_leaf)
 
 
-def _describe(test: Cuts, branches: Branches, unknown: float) -> Cut:
-    return Cut(
-        threshold=test.attribute.value(test.threshold),
-        below=tuple(branches[0]),
-        above=tuple(branches[1]),
-        gain=measures.gain(branches, unknown),
-        split_info=measures.split_info(branches, unknown),
-        gain_ratio=measures.gain_ratio(branches, unknown),
-        gini_split=measures.gini_split(branches),
-    )
+def _ordered_attribute(table: Table, name: str) -> Attribute:
+    """Find an attribute that can be cut."""
+    ordered = [each for each in table.attributes if each.type != NOMINAL]
+    if found := [each for each in ordered if each.name == name]:
+        return found[0]
+    names = ", ".join(show_name(each.name) for each in ordered[:12]) or "none"
+    raise DataError(f"{excerpt(name)} is not a numeric or date attribute; there are: {names}")
+
+
+def _cut(test: Any, branches: Branches, unknown: float) -> Cut:
+    """Describe a test, and score it by every measure."""
+    threshold, (below, above) = test.attribute.value(test.thresholds[0]), branches
+    scores = gain(branches, unknown), split_info(branches, unknown), gain_ratio(branches, unknown)
+    return Cut(threshold, tuple(below), tuple(above), *scores, gini_split(branches))

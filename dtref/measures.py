@@ -13,26 +13,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from math import fsum, inf, log2, nan
+from math import fsum, inf, log2
 from typing import Any, Literal
 
-from .core.ties import VARIANCE, Branches, Counts
 from .errors import DataError
 
-__all__ = [
-    "chi_square",
-    "entropy",
-    "gain",
-    "gain_ratio",
-    "gini",
-    "gini_gain",
-    "gini_split",
-    "info",
-    "split_info",
-    "variance",
-]
+__all__ = ["chi_square", "entropy", "gain", "gain_ratio", "gini", "gini_gain", "gini_split"]
+__all__ += ["info", "split_info", "variance"]
 
+Counts = Sequence[float]
+Branches = Sequence[Counts]
+Impurity = Callable[[Counts], float]
 Criterion = Literal["gain", "gain_ratio", "gini"]
+
+TOLERANCE = 1e-9  # figures that come from fractional counts are equal if they are this close
 
 
 def entropy(counts: Counts) -> float:
@@ -78,8 +72,8 @@ def gini_split(branches: Branches) -> float:
 
         gini_split = sum(size / total * gini(branch)) over the branches
 
-    >>> round(gini_split([[2, 3], [4, 0], [3, 2]]), 3)
-    0.343
+    >>> round(gini_split([[2, 3], [4, 0], [3, 2]]), 6)
+    0.342857
     """
     return _average(gini, branches)
 
@@ -98,7 +92,7 @@ def gain(branches: Branches, unknown: float = 0) -> float:
     >>> gain([[1, 0], [0, 1]], unknown=6)  # perfect, but known on 2 rows of 8
     0.25
     """
-    return _decrease(entropy, info, branches, unknown)
+    return _decrease(entropy, info(branches), branches, unknown)
 
 
 def gini_gain(branches: Branches, unknown: float = 0) -> float:
@@ -109,7 +103,7 @@ def gini_gain(branches: Branches, unknown: float = 0) -> float:
     >>> round(gini_gain([[2, 3], [4, 0], [3, 2]]), 3)
     0.116
     """
-    return _decrease(gini, gini_split, branches, unknown)
+    return _decrease(gini, gini_split(branches), branches, unknown)
 
 
 def split_info(branches: Branches, unknown: float = 0) -> float:
@@ -120,7 +114,8 @@ def split_info(branches: Branches, unknown: float = 0) -> float:
     >>> round(split_info([[2, 3], [4, 0], [3, 2]]), 3)
     1.577
     """
-    return entropy([*map(_total, _lined_up(branches)), _weight(unknown)])
+    sizes = [_total(branch) for branch in _lined_up(branches)]
+    return entropy([*sizes, _total([unknown], "unknown: ")])
 
 
 def gain_ratio(branches: Branches, unknown: float = 0) -> float:
@@ -147,9 +142,14 @@ def chi_square(branches: Branches) -> float:
     3.547
     """
     branches = _lined_up(branches)
-    sizes, mix = list(map(_total, branches)), _shares([fsum(each) for each in zip(*branches)])
-    cells = [(n, size * p) for size, branch in zip(sizes, branches) for n, p in zip(branch, mix)]
-    return fsum([(count - expected) ** 2 / expected for count, expected in cells if expected])
+    sizes = [_total(branch) for branch in branches]
+    mix = _shares([fsum(column) for column in zip(*branches)])
+    terms = []
+    for size, branch in zip(sizes, branches):
+        for count, share in zip(branch, mix):
+            if expected := size * share:
+                terms.append((count - expected) ** 2 / expected)
+    return fsum(terms)
 
 
 def variance(values: Sequence[float], weights: Counts | None = None) -> float:
@@ -164,14 +164,13 @@ def variance(values: Sequence[float], weights: Counts | None = None) -> float:
     >>> variance([1e9, 1e9 + 1])  # the mean of the squares less the squared mean would give 0
     0.25
     """
-    error = nan
     with suppress(TypeError, ValueError, OverflowError):
         weights = [1] * len(values) if weights is None else weights
-        if len(weights) == len(values) and not isinstance(values, Mapping):
-            error = fsum([w * d * d for w, d in zip(weights, centred(values, weights)[1])])
-    if weights is None or not error < inf:
-        raise DataError(f"values must be finite numbers, as many as the weights: {values!r:.60}")
-    return error / (_total(weights, "weights: ") or 1.0)
+        _, deviations = centred(values, weights)
+        error = fsum([weight * each * each for weight, each in zip(weights, deviations)])
+        if error < inf and len(weights) == len(values) and not isinstance(values, Mapping):
+            return error / (_total(weights) or 1.0)
+    raise DataError("values must be finite numbers; weights: one for each value, none below 0")
 
 
 def centred(values: Sequence[float], weights: Counts) -> tuple[float, list[float]]:
@@ -189,44 +188,41 @@ def centred(values: Sequence[float], weights: Counts) -> tuple[float, list[float
     return least + mean, [rise - mean for rise in rises]
 
 
-def variance_gain(branches: Branches, unknown: float = 0) -> float:
-    """Return the fall in variance at a two-way test. Each branch is [weight, sum of its values].
-
-        variance_gain = known share * (variance before the split - their average after it)
-                      = known share * p * (1 - p) * (first mean - second mean) ** 2
-
-    Here p is the first branch's share. The second form needs no squares of the values.
-
-    >>> variance_gain([[4, 14], [4, 26]])  # 2 4 4 4 against 5 5 7 9: 4 - (0.75 + 2.75) / 2
-    2.25
-    """
-    (left, left_sum), (right, right_sum) = branches
-    gap = left_sum / left - right_sum / right
-    return left / (left + right + unknown) * gap * right / (left + right) * gap
-
-
 def score(criterion: str, branches: Branches, unknown: float) -> float:
     """Return the measure that a learner's `criterion` names. Higher is better for all."""
-    named = {"gain": gain, "gain_ratio": gain_ratio, "gini": gini_gain, VARIANCE: variance_gain}
+    named = {"gain": gain, "gain_ratio": gain_ratio, "gini": gini_gain}
     return named[criterion](branches, unknown)
 
 
-def _average(impurity: Callable[[Counts], float], branches: Branches) -> float:
+def majority(counts: Counts) -> int:
+    """Return the position of the largest count, the first of equals.
+
+    Fractions that differ only by rounding are equal:
+
+    >>> majority([5.0, 9.0]), majority([0.3, 0.1 + 0.2])
+    (1, 0)
+    """
+    floor = max(counts) - (0 if is_whole(counts) else TOLERANCE * fsum(counts))
+    return next(position for position, count in enumerate(counts) if count >= floor)
+
+
+def is_whole(counts: Counts) -> bool:
+    """Tell whether these are whole numbers, whose sums are never rounded."""
+    return all(count % 1 == 0 for count in counts)
+
+
+def _average(impurity: Impurity, branches: Branches) -> float:
+    """Return the branches' impurity, each counting for its share of the rows."""
     branches = _lined_up(branches)
     shares = _shares(list(map(_total, branches)))
     return fsum([share * impurity(branch) for share, branch in zip(shares, branches)])
 
 
-def _decrease(
-    impurity: Callable[[Counts], float],
-    average: Callable[[Branches], float],
-    branches: Branches,
-    unknown: float,
-) -> float:
+def _decrease(impurity: Impurity, after: float, branches: Branches, unknown: float) -> float:
+    """Return known share * (the impurity before the split - its average `after` it)."""
     branches = _lined_up(branches)
-    after = average(branches)
     before = [fsum(column) for column in zip(*branches)]
-    known_share, _ = _shares([fsum(before), _weight(unknown)])
+    known_share, _ = _shares([fsum(before), _total([unknown], "unknown: ")])
     mix = _shares(before)
     if all(_shares(branch) == mix for branch in branches if any(branch)):
         return 0.0  # the subtraction below could leave a trace of rounding
@@ -250,11 +246,8 @@ def _lined_up(branches: Any) -> Branches:
     return lists
 
 
-def _weight(unknown: float) -> float:
-    return _total([unknown], "unknown: ")
-
-
 def _shares(counts: Counts) -> list[float]:
+    """Return each count over their total."""
     counts = [count for _, count in counts.items()] if hasattr(counts, "items") else counts
     total = _total(counts) or 1.0
     return [count / total for count in counts]
@@ -263,9 +256,9 @@ def _shares(counts: Counts) -> list[float]:
 def _total(counts: Counts, name: str = "") -> float:
     """Add with `fsum`, which rounds once: the built-in `sum` differs between Pythons."""
     try:
-        total, _ = fsum(counts), len(counts)
+        total = fsum(counts)
+        if total < inf and (len(counts) == 0 or min(counts) >= 0):
+            return total
     except (TypeError, ValueError, OverflowError):
-        total = nan
-    if not total < inf or (len(counts) and min(counts) < 0):
-        raise DataError(f"{name}counts must be finite numbers >= 0, not {counts!r:.60}")
-    return total
+        pass
+    raise DataError(f"{name}counts must be finite numbers >= 0, not {counts!r:.60}")

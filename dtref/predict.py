@@ -7,131 +7,61 @@ A complete row reaches one leaf, with a share of 1. Where its cell is missing, a
 every branch, shared out as the training rows were. A value that the attribute does not have
 stops at the node that tests it, and that node's own rows answer.
 
-P(class | leaf) is the class's share of the leaf's weight: `voting.shares`. The answer is the class
-with the most, the first of those equal up to rounding. `voting.probabilities` are the same shares,
-unless C4.5's `laplace` smooths them. A node `is_empty` if no training weight reached it.
+P(class | leaf) is the class's share of the leaf's weight. The answer is the most probable class,
+the first of equals. If a tree's leaves hold numbers, the answer is sum(share * the leaf's number).
 
-A regression tree takes the same walk, and answers with sum(share * the leaf's mean).
-An ensemble asks each of its trees in this way, and combines their answers.
+>>> from .induce import ID3, fit
+>>> from .tables import Table
+>>> cells = [["dry", "walk"], ["dry", "walk"], ["dry", "walk"], ["wet", "stay"]]
+>>> tree = fit(Table.from_rows(cells, ["sky", "plan"]), ID3())
+>>> classify(tree, {"sky": "wet"})
+'stay'
+>>> probabilities(tree, {"sky": None})
+{'stay': 0.25, 'walk': 0.75}
+>>> print(trace(tree, {"sky": None}))
+75%: sky = dry (missing) -> walk; 25%: sky = wet (missing) -> stay
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from math import fsum
 from typing import Any
 
-from .core.questions import condition
-from .core.shown import Shown
-from .core.table import CLASSIFICATION, REGRESSION
-from .core.ties import Counts
-from .core.tree import Model, Node, Tree, expect_model, expect_tree
-from .core.values import Label
-from .core.words import show_name, show_number, show_share
-from .measures import centred
+from .errors import DataError, ModelError, excerpt
+from .measures import Counts, centred
+from .tables import Attribute, Label, show_name, show_number, show_share
+from .trees import Tree, require_tree
 
 __all__ = ["Path", "Prediction", "classify", "estimate", "probabilities", "trace"]
 
-Row = Mapping[str, Any]
-_Ends = list[tuple[int, float]]  # the nodes where a row ends, each with its share of the row
+Row = Mapping[str, Any]  # from column names to values, with None for a missing one
+Ends = list[tuple[int, float]]  # the positions of the nodes where a row ends, each with its share
 _PATHS_SHOWN = 8
 
 
-@dataclass(frozen=True)
-class Path:
-    """One way that a row took through the tree."""
-
-    steps: tuple[str, ...]
-    node: int  # where it ended, as a position in `Tree.nodes`
-    share: float
-    label: Label  # the class that this path votes for most, or its mean
+def classify(tree: Tree, row: Row) -> Label:
+    """Return the most probable class of a row."""
+    require_classes(tree, True)
+    return answer(tree, walk(tree, row))
 
 
-@dataclass(frozen=True)
-class Prediction(Shown):
-    """A row's class and probabilities, or its number and none, with the paths to them."""
-
-    label: Label
-    probabilities: dict[Label, float]
-    paths: tuple[Path, ...]
-
-    def __str__(self) -> str:
-        """Say why, on one line."""
-        if len(self.paths) == 1:
-            return " AND ".join(self.paths[0].steps) or "the tree is a single leaf"
-        largest = sorted(self.paths, key=lambda path: -path.share)[:_PATHS_SHOWN]
-        show: Callable[[Any], str] = show_name if self.probabilities else show_number
-        parts = [
-            f"{show_share(path.share)}: {' AND '.join(path.steps)} -> {show(path.label)}"
-            for path in largest
-        ]
-        if len(self.paths) > len(largest):
-            parts.append(f"and {len(self.paths) - len(largest)} smaller paths")
-        return "; ".join(parts)
+def probabilities(tree: Tree, row: Row) -> dict[Label, float]:
+    """Return each class's probability."""
+    require_classes(tree, True)
+    return dict(zip(tree.classes, blend(tree, walk(tree, row), tree.probabilities)))
 
 
-def classify(tree: Model, row: Row) -> Label:
-    """Return the most probable class of a row, which maps column names to values.
-
-    >>> import dtref
-    >>> tree = dtref.fit(dtref.sample("weather"), dtref.ID3())
-    >>> classify(tree, {"Outlook": "Sunny", "Humidity": "High", "Windy": "True"})
-    'No'
-    """
-    expect_model(tree, CLASSIFICATION)
-    return _prediction(tree, row) if isinstance(tree, Tree) else tree.answer(row)
+def estimate(tree: Tree, row: Row) -> float:
+    """Return the number for a row, from a tree whose leaves hold numbers."""
+    require_classes(tree, False)
+    return float(answer(tree, walk(tree, row)))
 
 
-def estimate(tree: Model, row: Row) -> float:
-    """Return the number that a regression tree predicts for a row.
-
-    >>> import dtref
-    >>> table = dtref.Table.from_rows([[1, 10], [1, 20], [2, 60]], ["x", "y"], task="regression")
-    >>> tree = dtref.fit(table)
-    >>> estimate(tree, {"x": 1}), estimate(tree, {"x": None})  # 2/3 * 15 + 1/3 * 60
-    (15.0, 30.0)
-    """
-    expect_model(tree, REGRESSION)
-    return float(_prediction(tree, row) if isinstance(tree, Tree) else tree.answer(row))
-
-
-def probabilities(tree: Model, row: Row) -> dict[Label, float]:
-    """Return each class's probability. None, or NaN, is a missing value.
-
-    >>> import dtref
-    >>> tree = dtref.fit(dtref.sample("weather"), dtref.ID3())
-    >>> probabilities(tree, {"Outlook": "Sunny", "Humidity": None, "Windy": "True"})
-    {'No': 0.6, 'Yes': 0.4}
-    """
-    expect_model(tree, CLASSIFICATION)
-    return _probabilities(tree, _walk(tree, row)) if isinstance(tree, Tree) else tree.chances(row)
-
-
-def trace(tree: Tree, row: Row) -> Prediction:
-    """Return the class or number, any probabilities and the reasons, all from one walk.
-
-    >>> import dtref
-    >>> tree = dtref.fit(dtref.sample("weather"), dtref.ID3())
-    >>> print(trace(tree, {"Outlook": "Sunny", "Humidity": "High", "Windy": "True"}))
-    Outlook = Sunny AND Humidity = High
-    """
-    expect_tree(tree)
-    ends = _walk(tree, row)
-    paths = [Path(_steps(tree, row, end), end, share, verdict(tree, end)) for end, share in ends]
-    return Prediction(_label(tree, ends), _probabilities(tree, ends), tuple(paths))
-
-
-def _prediction(tree: Tree, row: Row) -> Label:
-    found = tree.shortcut(row)  # on a large table's tree, the same answer sooner; or None
-    return found[0] if found else _label(tree, _walk(tree, row))
-
-
-def _walk(tree: Tree, row: Row) -> _Ends:
+def walk(tree: Tree, row: Row) -> Ends:
     """Follow a row down from the root, which is node 0."""
-    if found := tree.shortcut(row):
-        return found[1]
-    tree.require_columns(row)
+    require_columns(row, tree.tested)
     ends, waiting = [], [(0, 1.0)]
     while waiting:
         position, share = waiting.pop()
@@ -142,7 +72,7 @@ def _walk(tree: Tree, row: Row) -> _Ends:
         attribute = node.test.attribute
         cell = attribute.cell(row[attribute.name])
         if cell is None:
-            parts = zip(node.children, branch_shares(tree, node))
+            parts = zip(node.children, tree.branch_shares(node))
             waiting += reversed([(child, share * part) for child, part in parts if part > 0])
         elif attribute.is_unseen(cell) or (branch := node.test.branch(cell)) == len(node.children):
             ends.append((position, share))  # no branch takes this value
@@ -151,63 +81,109 @@ def _walk(tree: Tree, row: Row) -> _Ends:
     return ends
 
 
-def branch_shares(tree: Tree, node: Node) -> list[float]:
-    """Return each branch's share of a node's training weight."""
-    if node.test and node.test.missing is not None:  # CHAID's branch for missing cells takes all
-        return [float(branch == node.test.missing) for branch in range(len(node.children))]
-    total, children = fsum(node.weights), [tree.nodes[child].weights for child in node.children]
-    return [0.0 if tree.voting.is_empty(each) else fsum(each) / total for each in children]
-
-
 def voters(tree: Tree, position: int) -> Counts:
     """Return the class weights that answer for a node: its own, or if it has none its parent's."""
-    if position and tree.voting.is_empty(tree.nodes[position].weights):
+    if position and tree.is_empty(tree.nodes[position].weights):
         position, _, _ = tree.parents[position]
     return tree.nodes[position].weights
 
 
 def verdict(tree: Tree, position: int) -> Label:
-    """Return the class of a row that ends at one node: the heaviest there, the first of equals."""
-    if tree.task == REGRESSION:
+    """Return the class, or the number, of a row that ends at one node."""
+    if not tree.classes:
         return tree.nodes[position].label
-    return tree.classes[tree.voting.verdict(voters(tree, position))]
+    return tree.winner(voters(tree, position))
 
 
-def _blend(tree: Tree, ends: _Ends, shares: Callable[[Counts], Counts]) -> list[float]:
-    """Add up each class's share at each end, times the share of the row that ended there."""
-    votes = [[share * p for p in shares(voters(tree, end))] for end, share in ends]
+def blend(tree: Tree, ends: Ends, vote: Callable[[Counts], Counts]) -> list[float]:
+    """Add up each class's vote at each end, times the share of the row that ended there."""
+    votes = [[share * p for p in vote(voters(tree, end))] for end, share in ends]
     return [fsum(column) for column in zip([0.0] * len(tree.classes), *votes)]
 
 
-def _label(tree: Tree, ends: _Ends) -> Label:
+def answer(tree: Tree, ends: Ends) -> Label:
+    """Return the class, or the number, of a row that ends at these nodes."""
     if len(ends) == 1:
         return verdict(tree, ends[0][0])
-    if tree.task == REGRESSION:
-        return centred([float(verdict(tree, end)) for end, _ in ends], [s for _, s in ends])[0]
-    return tree.classes[tree.voting.majority(_blend(tree, ends, tree.voting.shares))]
+    if tree.classes:
+        return tree.winner(blend(tree, ends, tree.shares))
+    numbers = [float(verdict(tree, end)) for end, _ in ends]
+    mean, _ = centred(numbers, [share for _, share in ends])
+    return mean
 
 
-def _probabilities(tree: Tree, ends: _Ends) -> dict[Label, float]:
-    return dict(zip(tree.classes, _blend(tree, ends, tree.voting.probabilities)))
+@dataclass(frozen=True)
+class Path:
+    """One way that a row took through the tree."""
+
+    steps: tuple[str, ...]
+    node: int  # where it ended, as a position in `Tree.nodes`
+    share: float
+    label: Label  # the class that this path votes for most, or its number
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A row's class and probabilities, or its number and none, with the paths to them."""
+
+    label: Label
+    probabilities: dict[Label, float]
+    paths: tuple[Path, ...]
+
+    def __str__(self) -> str:
+        """Say why, on one line."""
+        if len(self.paths) == 1:
+            return " AND ".join(self.paths[0].steps) or "the tree is a single leaf"
+        parts = []
+        for path in sorted(self.paths, key=lambda path: -path.share)[:_PATHS_SHOWN]:
+            label = show_name(path.label) if self.probabilities else show_number(float(path.label))
+            parts.append(f"{show_share(path.share)}: {' AND '.join(path.steps)} -> {label}")
+        if len(self.paths) > _PATHS_SHOWN:
+            parts.append(f"and {len(self.paths) - _PATHS_SHOWN} smaller paths")
+        return "; ".join(parts)
+
+
+def trace(tree: Tree, row: Row) -> Prediction:
+    """Return the class or number, any probabilities and the reasons, all from one walk."""
+    require_tree(tree)
+    ends = walk(tree, row)
+    paths = [Path(_steps(tree, row, end), end, share, verdict(tree, end)) for end, share in ends]
+    chances = dict(zip(tree.classes, blend(tree, ends, tree.probabilities)))
+    return Prediction(answer(tree, ends), chances, tuple(paths))
 
 
 def _steps(tree: Tree, row: Row, end: int) -> tuple[str, ...]:
     """Put the way to a node into words, working back up to the root."""
     steps, node = [], tree.nodes[end]
     if node.test:
-        attribute = node.test.attribute
-        name, value = show_name(attribute.name), show_name(attribute.cell(row[attribute.name]))
+        name, value = map(show_name, (node.attribute, cell_in(row, node.test.attribute)))
         steps.append(f"{name} = {value} (unseen in training: this node answers)")
     position = end
     while position:
         position, test, branch = tree.parents[position]
-        missing = test.attribute.cell(row[test.attribute.name]) is None
-        words = condition(test, branch)
-        if branch == test.missing:  # say which it was
-            known = words.removesuffix(" or missing")
-            steps.append(f"{show_name(test.attribute.name)} is missing" if missing else known)
-        else:
-            steps.append(words + (" (missing)" if missing else ""))
-    if end and tree.voting.is_empty(node.weights):
+        steps.append(tree.reason(test, branch, cell_in(row, test.attribute) is None))
+    if end and tree.is_empty(node.weights):
         steps[0] += " (no training rows: the node above answers)"
     return tuple(reversed(steps))
+
+
+def require_classes(tree: Tree, wanted: bool) -> None:
+    """Refuse a tree that predicts a number when a class is wanted, or the reverse."""
+    require_tree(tree)
+    if bool(tree.classes) != wanted:
+        what = "a class; use classify" if tree.classes else "a number, not a class; use estimate"
+        raise ModelError(f"this tree predicts {what}")
+
+
+def require_columns(row: Row, names: Iterable[str]) -> None:
+    """Refuse a row that lacks a column. That is a mistake, and not the same as a missing value."""
+    if not hasattr(row, "keys"):
+        raise DataError(f"a row is a dict from column names to values, not {excerpt(row)}")
+    if absent := [show_name(name) for name in names if name not in row]:
+        raise DataError(f"the row lacks {', '.join(absent[:12])}; give None for a missing value")
+
+
+def cell_in(row: Row, attribute: Attribute) -> Any:
+    """Return a row's cell for one attribute."""
+    require_columns(row, [attribute.name])
+    return attribute.cell(row[attribute.name])

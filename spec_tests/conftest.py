@@ -4,8 +4,8 @@ from math import inf
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from dtref.base import parts
 from dtref.cli.main import main
-from dtref.core import parts
 
 settings.register_profile(
     "seeded",

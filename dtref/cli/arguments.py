@@ -3,13 +3,13 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NoReturn
 
-from .. import __version__
-from ..core.parts import PARTS
+from ..base.parts import PACKAGE, PARTS
 from ..errors import OptionError
 from ..files.tables import SAMPLES
 from .flags import (
@@ -62,7 +62,9 @@ def parser() -> ArgumentParser:
         epilog="To try it: dtref sample tennis | dtref fit -",
         allow_abbrev=False,
     )
-    top.add_argument("--version", action="version", version=f"dtref {__version__}")
+    top.add_argument(
+        "--version", action="version", version=f"dtref {sys.modules[PACKAGE].__version__}"
+    )
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, *groups: _FlagGroup) -> ArgumentParser:
@@ -137,9 +139,10 @@ def parser() -> ArgumentParser:
     add("name", choices=SAMPLES, nargs="?", default=SAMPLES[0])
 
     add = command("vendor", "copy dtref into a project, as one file or as a package").add_argument
-    add("path", metavar="PATH", help="NAME.py for one file, or else a new folder")
-    meaning = f"add a part, and those that it needs; repeatable: {', '.join(PARTS)}"
-    add("--with", dest="parts", **repeatable("PART"), choices=PARTS, help=meaning)
+    add("path", metavar="PATH", help="NAME.py for the kernel alone, or else a folder")
+    meaning = f"add a folder to a package, and those that it needs; repeatable: {', '.join(PARTS)}"
+    choices = [*PARTS, "cart", "chaid", "costs"]  # every package has the last three
+    add("--with", dest="parts", **repeatable("FOLDER"), choices=choices, help=meaning)
     return top
 
 

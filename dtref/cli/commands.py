@@ -8,18 +8,18 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from ..core.disk import naming
-from ..core.grid import align
-from ..core.tree import Tree
-from ..core.values import spelling
-from ..core.words import exact_number, show_name
+from ..api.answers import classify, estimate, probabilities, to_rules, trace
+from ..api.fitting import fit_observed
+from ..base.disk import naming
+from ..base.grid import align
+from ..data.values import spelling
 from ..errors import OptionError
 from ..files.tables import sample_text
-from ..induce import fit_recorded
 from ..learners.importance import feature_importance
-from ..predict import Row, classify, estimate, probabilities, trace
-from ..rules import to_rules
+from ..model.tree import Tree
+from ..predict import Row
 from ..store.model import load, save
+from ..tables import exact_number, show_name
 from .csv_out import csv_line
 from .flags import file_options_of, given_options, learner_of
 from .jobs import processes
@@ -46,7 +46,7 @@ def fit_command(options: Namespace) -> None:
     with progress() as state:
         state.start("fitting", fitting_work(table, learner))
         with naming(options.data), processes(options.jobs) as executor:
-            tree = fit_recorded(table, learner, state, executor)
+            tree = fit_observed(table, learner, state, executor)
         if options.output is not None:
             save(tree, options.output)
     describe(table)
@@ -113,7 +113,7 @@ def rules_command(options: Namespace) -> None:
 
 
 def explain_command(options: Namespace) -> None:
-    from ..show import explain
+    from ..show import explain  # type: ignore[import, unused-ignore]
 
     learner, depth = learner_of(options), options.depth
     if depth is None and options.format == "html" and options.node is None:
@@ -142,13 +142,13 @@ def export_command(options: Namespace) -> None:
         is_program = options.format in _EXPORT_FLAGS["probabilities"]
         tree = _load(options, "" if is_program else f"--format {options.format}")
         if options.format in _EXPORT_FLAGS["depth"]:
-            from ..show import draw
+            from ..show import draw  # type: ignore[import, unused-ignore]
 
             text = draw(tree, options.format, **given)
         else:
-            from .. import export
+            from ..export import export  # type: ignore[import, unused-ignore]
 
-            text = export.export(tree, options.format, **given)
+            text = export(tree, options.format, **given)
     deliver([text], options.output)
 
 
@@ -157,16 +157,23 @@ def sample_command(options: Namespace) -> None:
 
 
 def vendor_command(options: Namespace) -> None:
-    from .vendor.copying import write_copy
+    from .vendor.folder import write_folder
+    from .vendor.one_file import write_one_file
 
-    parts = write_copy(options.path, options.parts)
-    tell(f"wrote {options.path}: ID3, C4.5" + "".join(f", {part}" for part in parts))
+    if options.path.endswith(".py"):
+        if options.parts:
+            raise OptionError("one file holds only the kernel; for --with, name a folder instead")
+        write_one_file(options.path)
+        tell(f"wrote {options.path}: the kernel, with ID3; a folder also gets C4.5, CART and CHAID")
+    else:
+        parts = write_folder(options.path, options.parts)
+        tell(f"wrote {options.path}: " + ", ".join(["ID3", "C4.5", "CART", "CHAID", *parts]))
 
 
 def _load(options: Namespace, needs_one_tree: str) -> Any:
     """Return the model, or its --member. `needs_one_tree` names what an ensemble cannot serve."""
     model = load(options.model)
-    count = len(getattr(model, "members", ()))
+    count = 0 if isinstance(model, Tree) else len(model.members)
     if options.member is not None:
         if not 1 <= options.member <= count:
             advice = f"give one from 1 to {count:,}" if count else "this model has none, so drop it"

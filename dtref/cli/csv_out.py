@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..core.values import plain_number
+from ..data.values import plain_number
 
 _NEED_QUOTES = frozenset(',;\t"\r\n')
 

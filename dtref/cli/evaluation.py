@@ -8,17 +8,23 @@ from argparse import Namespace
 from dataclasses import asdict, replace
 from typing import Optional
 
-from ..core.disk import naming
-from ..core.grid import align
-from ..core.table import Table
-from ..core.tree import Model
-from ..core.words import show_name
+from ..api.fitting import fit_observed
+from ..base.disk import naming
+from ..base.grid import align
+from ..data.table import Table
 from ..errors import OptionError
-from ..evaluate.trials import Result, cross_validate_recorded, held_out
-from ..induce import fit_recorded
-from ..learners.cart import CART
-from ..learners.path_table import PATH_HEADER, choice_in_words, error_meaning, path_rows, thinned
+from ..evaluate.trials import Result, cross_validate_observed, held_out
+from ..learners.cart.learner import CART
+from ..learners.cart.path_table import (
+    PATH_HEADER,
+    choice_in_words,
+    error_meaning,
+    path_rows,
+    thinned,
+)
+from ..model.either import Model
 from ..store.model import load
+from ..tables import show_name
 from .flags import class_weight_of, file_options_of, given_options, learner_of, learning_flags
 from .jobs import processes
 from .queries import Queries
@@ -79,12 +85,12 @@ def _learn_and_test(options: Namespace) -> _Outcome:
         state.start("fitting", work if options.test or not executor else 0)
         if options.test is None:
             plain, costs = replace(table, costs=()), class_weight_of(options)
-            result, tree = cross_validate_recorded(
+            result, tree = cross_validate_observed(
                 plain, learner, folds, options.seed, costs, state, executor
             )
         else:
-            tree = fit_recorded(table, learner, state, executor)
-        path = tree if path_learner is learner else fit_recorded(table, path_learner, state)
+            tree = fit_observed(table, learner, state, executor)
+        path = tree if path_learner is learner else fit_observed(table, path_learner, state)
     if options.test is not None:
         result = _test_on(options.test, tree, options, table)
     describe(table)

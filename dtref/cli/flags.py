@@ -8,17 +8,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
-from ..core.conventions import DATE_ORDERS
-from ..core.costs import ClassWeight
-from ..core.learner import Learner
-from ..core.parts import missing_part
-from ..core.table import CLASSIFICATION, REGRESSION, TASKS
-from ..core.values import plain_number
-from ..core.words import excerpt
-from ..errors import OptionError
+from ..api import catalogue
+from ..base.parts import lacks
+from ..data.conventions import DATE_ORDERS
+from ..data.costs import ClassWeight
+from ..data.table import CLASSIFICATION, REGRESSION, TASKS
+from ..data.values import plain_number
+from ..errors import OptionError, excerpt
 from ..files.sheet import FORMATS, FileOptions, Roles
-from ..learners import catalogue
-from ..learners.choosing_alpha import ALPHA_RULES
+from ..learners.cart.choosing_alpha import ALPHA_RULES
+from ..model.learner import Learner
 from ..store.flags import flag
 
 WHOLE: dict[str, Any] = {"type": int, "metavar": "N"}  # the settings of a flag that takes a count
@@ -145,7 +144,7 @@ def learner_of(options: Namespace, own: Learner | None = None) -> Learner:
         if name not in catalogue.options_of(algorithm):
             owners = catalogue.owners_of(name)
             if not owners:
-                raise missing_part("chaid" if name in _CHAID_OPTIONS else "ensembles")
+                raise OptionError(lacks("ensembles"))
             raise OptionError(
                 f"{flag(name, value)[0]} does not apply to {algorithm}; "
                 f"drop it, or give --algorithm {' or '.join(owners)}"

@@ -10,8 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ..core.options import whole
-from ..errors import Error, OptionError
+from ..errors import Error, OptionError, whole
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from ..base.parts import absent_part, lacks
 from ..errors import Error
 from . import commands, evaluation, oracle_commands
 from .arguments import parse
@@ -25,6 +26,10 @@ def main(arguments: Sequence[str]) -> int:
         return status or 0
     except Error as error:
         tell(f"error: {error}")
+    except ModuleNotFoundError as error:
+        if not (part := absent_part(error)):
+            raise
+        tell(f"error: {lacks(part)}")
     except MemoryError:
         tell("error: out of memory; use fewer rows or columns, or a larger --min-leaf")
     except KeyboardInterrupt:

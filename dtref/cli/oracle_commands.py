@@ -13,11 +13,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..core import limits
-from ..core.attribute import NOMINAL, NUMERIC
-from ..core.costs import with_costs
-from ..core.disk import naming
-from ..core.table import CLASSIFICATION, REGRESSION, Table
+from ..base import limits
+from ..base.disk import naming
+from ..data.costs import with_costs
+from ..data.table import CLASSIFICATION, REGRESSION, Table
 from ..errors import ModelError, OptionError
 from ..files.sheet import FileOptions, Roles
 from ..files.tables import read_table
@@ -25,6 +24,7 @@ from ..files.text import Inputs
 from ..store import strict_json
 from ..store.flags import flag
 from ..store.model import KINDS, attribute_from_json, reading_from_json
+from ..tables import NOMINAL, NUMERIC
 from .flags import class_weight_of, file_options_of, learner_of, learning_flags, roles_of
 from .ordinal import with_orders
 from .queries import UNWEIGHTED
@@ -33,15 +33,15 @@ from .terminal import display, progress, tell, warn
 from .training import chooses_alpha, describe
 
 if TYPE_CHECKING:
-    from ..oracle.report import Failure, Report
+    from ..oracle.report import Failure, Report  # type: ignore[import, unused-ignore]
 
 FAILED_CHECK = 1
 _LONGEST_REPLAY = 4000
 
 
 def check_command(options: Namespace) -> int:
-    from ..oracle import checking
-    from ..oracle.verdict import SEE
+    from ..oracle import checking  # type: ignore[import, unused-ignore]
+    from ..oracle.verdict import SEE  # type: ignore[import, unused-ignore]
 
     with progress():
         roles, file_options = roles_of(options), file_options_of(options)
@@ -106,10 +106,10 @@ def _read_as_trained(model: dict[str, Any], roles: Roles, options: FileOptions) 
 
 
 def conform_command(options: Namespace) -> int:
-    from ..oracle.conformance import Interrupted, run_trials
-    from ..oracle.dialects import Dialect
-    from ..oracle.problem import Problem
-    from ..oracle.tables.plan import Schedule, Trial
+    from ..oracle.conformance import Interrupted, run_trials  # type: ignore[import, unused-ignore]
+    from ..oracle.dialects import Dialect  # type: ignore[import, unused-ignore]
+    from ..oracle.problem import Problem  # type: ignore[import, unused-ignore]
+    from ..oracle.tables.plan import Schedule, Trial  # type: ignore[import, unused-ignore]
 
     if options.measures:
         return _measures_command(options)
@@ -142,7 +142,7 @@ def conform_command(options: Namespace) -> int:
 
 
 def _measures_command(options: Namespace) -> int:
-    from ..oracle import conform
+    from ..oracle import conform  # type: ignore[import, unused-ignore]
 
     names = ("task", "dialect", "allow_zero_gain_stop", "extreme", "case", "replay")
     unused = [flag(name, True)[0] for name in names if vars(options)[name]]

@@ -7,11 +7,11 @@ import csv
 from dataclasses import replace
 from typing import Any
 
-from ..core.attribute import NOMINAL
-from ..core.learner import Learner
-from ..core.table import Table
-from ..core.words import excerpt, show_name, show_names
-from ..errors import OptionError
+from ..base.words import show_names
+from ..data.table import Table
+from ..errors import OptionError, excerpt
+from ..model.learner import Learner
+from ..tables import NOMINAL, show_name
 from .terminal import tell
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TextIO
 
-from ..core.disk import naming, write_text
+from ..base.disk import naming, write_text
 from ..errors import OptionError
 from ..files.tables import pair_of
 from .terminal import emit

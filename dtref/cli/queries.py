@@ -10,15 +10,12 @@ from dataclasses import dataclass, field, replace
 from itertools import repeat, takewhile
 from typing import Any
 
-from ..core.attribute import NOMINAL, NUMERIC, Attribute
-from ..core.cautions import Unseen
-from ..core.classes import class_attribute
-from ..core.disk import FilePath, naming
-from ..core.questions import Cuts
-from ..core.tree import Model, Tree
-from ..core.values import folded
-from ..core.words import counted, excerpt, show_names
-from ..errors import DataError
+from ..base.disk import FilePath, naming
+from ..base.words import counted, show_names
+from ..data.attribute import Attribute
+from ..data.cautions import Unseen
+from ..data.values import folded
+from ..errors import DataError, excerpt
 from ..files.cells import ORDERED_TYPES, UNITS_HINT
 from ..files.faults import Faults, completely
 from ..files.numbers import INFINITIES
@@ -27,6 +24,11 @@ from ..files.roles import finite_cells, is_text, weights_in
 from ..files.sheet import FileOptions, Sheet
 from ..files.tables import read_sheet
 from ..files.text import Inputs
+from ..model.classes import class_attribute
+from ..model.either import Model
+from ..model.tree import Tree
+from ..tables import NOMINAL, NUMERIC
+from ..trees import Cuts
 
 _LARGEST_RATIO = 10  # a model that cuts above this was not trained on fractions
 

@@ -6,11 +6,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..core.learner import Learner
-from ..core.table import REGRESSION, Table
-from ..core.values import spelling
+from ..api import catalogue
+from ..data.table import REGRESSION, Table
+from ..data.values import spelling
 from ..files.sheet import FileOptions, Roles
-from ..learners import catalogue
+from ..model.learner import Learner
 from ..store.flags import flag
 from .csv_out import csv_line
 

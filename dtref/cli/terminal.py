@@ -11,11 +11,11 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import TextIO, TypeVar
 
-from ..core.questions import Test
-from ..core.record import Recorder
-from ..core.rows import Rows
-from ..core.words import counted, visible
-from ..errors import DataError
+from ..base.words import counted
+from ..errors import DataError, visible
+from ..learners.observer import Observer
+from ..learners.rows import Rows
+from ..trees import Test
 
 _Counted = TypeVar("_Counted")
 _PATIENCE = 1.0  # seconds before the progress line appears
@@ -79,7 +79,7 @@ def warn(path: str, notes: Iterable[str]) -> None:
         tell(f"warning: {'standard input' if path == '-' else path}: {note}")
 
 
-class Progress(Recorder):
+class Progress(Observer):
     """Knows how far the work is, by the weight of the rows that have reached their leaves."""
 
     def __init__(self) -> None:

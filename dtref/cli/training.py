@@ -8,17 +8,20 @@ from dataclasses import replace
 from itertools import chain, islice
 from math import fsum
 
-from ..core.attribute import DATE, NOMINAL, NUMERIC
-from ..core.costs import with_costs
-from ..core.disk import naming
-from ..core.learner import Learner
-from ..core.table import Table
-from ..core.tree import Model
-from ..core.words import counted, show_name, show_names, show_number
+from ..api.weight_scale import weight_warnings
+from ..base.disk import naming
+from ..base.words import counted, show_names
+from ..data.attribute import DATE
+from ..data.costs import with_costs
+from ..data.table import Table
 from ..files.tables import read_table
-from ..learners.cart import CART
-from ..learners.path_table import choice_in_words
-from ..learners.weight_scale import weight_warnings
+from ..learners.cart.learner import CART
+from ..learners.cart.path_table import choice_in_words
+from ..learners.chaid import CHAID
+from ..learners.chaid.reasons import consider_merging
+from ..model.either import Model
+from ..model.learner import Learner
+from ..tables import NOMINAL, NUMERIC, show_name, show_number
 from .flags import class_weight_of, file_options_of, given_options, roles_of
 from .ordinal import with_orders
 from .terminal import progress, tell, warn
@@ -84,8 +87,6 @@ def describe_fit(tree: Model, table: Table) -> None:
         tell(f"each row is counted as often as its class costs: {show_names(pairs)}")
     if tree.validation:
         tell(choice_in_words(tree))
-    if tree.learner.algorithm == "chaid" and not tree.root.children and tree.learner.max_depth != 0:
-        from ..learners.chaid_working import consider_merging
-
-        reason = consider_merging(tree.learner.start(table), tree.learner, 0).reason
+    if isinstance(tree.learner, CHAID) and not tree.root.children and tree.learner.max_depth != 0:
+        reason = consider_merging(tree.learner.start(table), tree.learner).reason
         tell(f"CHAID made no test, because {reason}")

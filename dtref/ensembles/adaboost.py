@@ -24,22 +24,20 @@ from dataclasses import dataclass, replace
 from math import exp, fsum, log
 from typing import Any, ClassVar, Literal
 
-from ..core.learner import Missing
-from ..core.record import Recorder
-from ..core.table import Table
-from ..core.ties import TOLERANCE
+from ..accelerated.answers import answer_of, answers_by_row
+from ..data.table import Table
 from ..errors import OptionError
-from ..induce import fit_tree
-from ..predict import classify
-from .asking import answers
-from .base import EnsembleLearner, within_limits
-from .model import Ensemble, Member
+from ..learners.grower import Grower
+from ..measures import TOLERANCE
+from ..model.ensemble import Ensemble, Member
+from ..model.learner import Missing
+from .base import CartEnsemble, within_limits
 
 _LEAST_SHARE = 2**-52  # of the weight: no row may vanish
 
 
 @dataclass(frozen=True, repr=False)
-class AdaBoost(EnsembleLearner):
+class AdaBoost(CartEnsemble):
     """For classes only."""
 
     algorithm: ClassVar[str] = "adaboost"
@@ -50,24 +48,27 @@ class AdaBoost(EnsembleLearner):
     criterion: Literal["gini", "gain"] = "gini"
     missing: Missing = "fractional"  # or "drop"
 
-    def build(self, table: Table, empty: Ensemble, recorder: Recorder, executor: Any) -> Ensemble:
+    def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:
         if not table.classes:
             raise OptionError("AdaBoost needs classes; for a number, use boosting or a forest")
         classes, reasons = len(set(table.labels)), [""]
-        members = within_limits(self._rounds(table, classes, recorder, reasons), self.rounds)
+        members = within_limits(self._rounds(table, classes, grower, reasons), self.rounds)
         votes = fsum(member.vote for member in members)
         divisor = votes * max(classes - 1, 1) ** 2 / classes
         return replace(empty, members=members, divisor=divisor, stopped=reasons[-1])
 
+    def shortened(self, members: int) -> AdaBoost:
+        return replace(self, rounds=min(members, self.rounds))
+
     def _rounds(
-        self, table: Table, classes: int, recorder: Recorder, reasons: list[str]
+        self, table: Table, classes: int, grower: Grower, reasons: list[str]
     ) -> Iterator[Member]:
         rows, actual = range(len(table)), table.targets()
         weights, total = table.weights, fsum(table.weights)
         for done in range(self.rounds):
             weights = tuple(max(weight, _LEAST_SHARE * total) for weight in weights)
-            tree = fit_tree(replace(table, weights=weights), self.cart, recorder.aside(done))
-            named = answers(classify, tree, table, rows)
+            tree = self.cart.learn(replace(table, weights=weights), grower.aside(done))
+            named = answers_by_row(answer_of, tree, table, rows)
             wrong = [named[row] != actual[row] for row in rows]
             error = fsum(w for w, is_wrong in zip(weights, wrong) if is_wrong) / fsum(weights)
             if error == 0 or error >= 1 - 1 / classes - TOLERANCE:

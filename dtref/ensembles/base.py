@@ -4,25 +4,19 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..core import limits
-from ..core.attribute import Attribute
-from ..core.learner import Learner
-from ..core.options import amount, one_of, whole
-from ..core.questions import Test
-from ..core.record import Recorder
-from ..core.rows import Rows
-from ..core.stream import in_canonical_order
-from ..core.table import Table
-from ..core.ties import Offer
-from ..errors import DataError, OptionError
-from ..induce import fit_tree
-from ..learners.cart import CART
-from .model import Ensemble, Member
+from ..base import limits
+from ..data.folds import in_canonical_order
+from ..data.table import Table, full_table
+from ..errors import DataError, OptionError, amount, one_of, whole
+from ..learners.base import PLAINLY, EnsembleLearner
+from ..learners.cart.learner import CART
+from ..learners.grower import Grower
+from ..model.ensemble import Ensemble, Member
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -30,8 +24,8 @@ if TYPE_CHECKING:
 _HIGHEST_RATE = 1000
 
 
-class EnsembleLearner(Learner):
-    """A frozen record of options, whose trees are CART's, unpruned."""
+class CartEnsemble(EnsembleLearner):
+    """A learner whose trees are CART's, unpruned."""
 
     @cached_property
     def cart(self) -> CART:
@@ -40,40 +34,33 @@ class EnsembleLearner(Learner):
         return CART(criterion, min_leaf=self.min_leaf, max_depth=self.max_depth)
 
     @abstractmethod
-    def build(self, table: Table, empty: Ensemble, recorder: Recorder, executor: Any) -> Ensemble:
+    def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:
         """Fill in an ensemble. Each of the table's rows has a target, and a weight above 0."""
 
-    def assemble(
-        self, table: Table, recorder: Recorder | None, executor: Executor | None
+    def learn(
+        self, table: Any, grower: Grower = PLAINLY, executor: Executor | None = None
     ) -> Ensemble:
         """Fit. The rows are sorted first, so that their order cannot show even in the last bit."""
+        table = full_table(table)
         rows = replace(self.cart, missing=self.missing).start(table)
         order = in_canonical_order(rows.table, rows.weights)
         weights = tuple(map(rows.weights.__getitem__, order))
         usable = replace(rows.table.take(order), weights=weights, costs=())
-        root = fit_tree(usable, CART(max_depth=0), None).root
-        _held = self.cart.start(usable)  # while it lives, boosting sorts the table only once
+        root = CART(max_depth=0).learn(usable).root
         columns, start = (table.attributes, table.target, table.classes), (0.0,) * len(root.weights)
         empty = Ensemble(*columns, self, root, (), start, reading=table.reading, costs=table.costs)
-        return self.build(usable, empty, recorder or Recorder(), executor)
-
-    def choose(self, rows: Rows, attributes: Sequence[Attribute]) -> Offer[Test] | None:
-        """Choose as CART does."""
-        return self.cart.choose(rows, attributes)
-
-    def shows(self, option: str) -> bool:
-        return True
+        return self.build(usable, empty, grower, executor)
 
     def __post_init__(self) -> None:
         """Refuse options that are out of range."""
         super().__post_init__()
         one_of("criterion", getattr(self, "criterion", "gini"), ("gini", "gain"))
         for name in {"trees", "rounds"} & vars(self).keys():
-            self.settle(name, whole(name, getattr(self, name), 1))
+            self.set_checked(name, whole(name, getattr(self, name), 1))
             if getattr(self, name) > limits.MEMBERS:
                 raise OptionError(f"{name} is over the limit of {limits.MEMBERS:,}")
         if "rate" in vars(self):
-            self.settle("rate", amount("rate", vars(self)["rate"]))
+            self.set_checked("rate", amount("rate", vars(self)["rate"]))
             if not 0 < vars(self)["rate"] <= _HIGHEST_RATE:
                 raise OptionError(f"rate must be above 0 and at most {_HIGHEST_RATE:,}")
 

@@ -31,25 +31,24 @@ from math import fsum, log
 from operator import mul
 from typing import Any, ClassVar
 
-from ..core.learner import Missing
-from ..core.questions import Test
-from ..core.record import Recorder
-from ..core.rows import Rows
-from ..core.table import REGRESSION, Table
-from ..core.ties import Counts
-from ..core.tree import Tree
+from ..accelerated.answers import answer_of, answers_by_row
+from ..data.table import REGRESSION, Table
 from ..errors import DataError
-from ..induce import fit_tree
-from ..predict import estimate
-from .asking import answers
-from .base import EnsembleLearner, within_limits
-from .model import Ensemble, Member, softmax, step_name
+from ..learners.grower import Grower
+from ..learners.rows import Rows
+from ..measures import Counts
+from ..model.ensemble import Ensemble, Member, step_name
+from ..model.learner import Missing
+from ..model.tree import Tree
+from ..trees import Test
+from .base import CartEnsemble, within_limits
+from .model import softmax
 
 _FLATTEST = 1e-150  # with less curvature than this for each unit of weight, the step is 0
 
 
 @dataclass(frozen=True, repr=False)
-class Boosting(EnsembleLearner):
+class Boosting(CartEnsemble):
     """For a number, by squared error; or for classes, by log loss."""
 
     algorithm: ClassVar[str] = "boosting"
@@ -59,18 +58,21 @@ class Boosting(EnsembleLearner):
     min_leaf: float = 1
     missing: Missing = "fractional"  # or "drop"
 
-    def build(self, table: Table, empty: Ensemble, recorder: Recorder, executor: Any) -> Ensemble:
+    def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:
         tally = empty.root.weights
         present = [label for label, weight in enumerate(tally) if weight]
         moved = present[1:] if table.classes and len(present) <= 2 else present
         base = log(tally[present[0]] if len(present) == 2 else fsum(tally))
         start = [log(weight) - base if weight else 0.0 for weight in tally]
         model = replace(empty, start=tuple(start if table.classes else [float(empty.root.label)]))
-        members = self._rounds(table, model, moved, recorder)
+        members = self._rounds(table, model, moved, grower)
         return replace(model, members=within_limits(members, self.rounds * len(moved)))
 
+    def shortened(self, members: int) -> Boosting:
+        return replace(self, rounds=min(members, self.rounds))
+
     def _rounds(
-        self, table: Table, model: Ensemble, moved: Sequence[int], recorder: Recorder
+        self, table: Table, model: Ensemble, moved: Sequence[int], grower: Grower
     ) -> Iterator[Member]:
         scores = [list(model.start) for _ in table.labels]
         factor = (len(moved) - 1) / len(moved) if len(moved) > 2 else 1.0
@@ -79,13 +81,24 @@ class Boosting(EnsembleLearner):
             for place, output in enumerate(moved):
                 own, name = tuple(each[output] for each in residuals), step_name(model, output)
                 part = replace(table, target=name, classes=(), labels=own, task=REGRESSION)
-                follows = recorder.aside(done * len(moved) + place)
-                steps = _NewtonSteps(follows, [])
-                tree = fit_tree(part, self.cart, steps if table.classes else follows)
-                tree = steps.put_into(tree, factor) if table.classes else tree
+                tree = self._tree(part, grower.aside(done * len(moved) + place), model, factor)
                 yield Member(tree, float(self.rate), output=output)
-                for row, step in answers(estimate, tree, table, range(len(table))).items():
-                    scores[row][output] += self.rate * step
+                for row, step in answers_by_row(answer_of, tree, table, range(len(table))).items():
+                    scores[row][output] += self.rate * float(step)
+
+    def _tree(self, residuals: Table, grower: Grower, model: Ensemble, factor: float) -> Tree:
+        """Grow a regression tree. For classes, replace each node's mean by its Newton step."""
+        if not model.classes:
+            return self.cart.learn(residuals, grower)
+        steps = []
+
+        def choose(rows: Rows) -> Test | None:
+            steps.append(factor * _newton_step(rows))  # nodes are grown in the tree's own order
+            return self.cart.choose(rows)
+
+        tree = self.cart.learn(residuals, grower, choose)
+        nodes = [replace(node, label=step) for node, step in zip(tree.nodes, steps)]
+        return replace(tree, nodes=tuple(nodes))
 
 
 def _residuals(target: Any, scores: Sequence[float], model: Ensemble) -> Counts:
@@ -98,26 +111,12 @@ def _residuals(target: Any, scores: Sequence[float], model: Ensemble) -> Counts:
     return [others if label == target else -chance for label, chance in enumerate(chances)]
 
 
-class _NewtonSteps(Recorder):
-    """Works out each node's step while its rows are at hand. They come in the tree's order."""
-
-    def __init__(self, follows: Recorder | None, steps: list[float]) -> None:
-        self._follows, self._steps = follows, steps
-
-    def below(self, test: Test, branch: int) -> _NewtonSteps:
-        return _NewtonSteps(self._follows and self._follows.below(test, branch), self._steps)
-
-    def grew(self, rows: Rows, test: Test | None) -> None:
-        targets = rows.table.labels
-        residuals = [targets[row] for row in rows.weights]
-        pulls = list(map(mul, rows.weights.values(), residuals))
-        # |residual| is p or 1 - p, so each of these terms is weight * p * (1 - p).
-        curvature = fsum([abs(pull) * (1 - abs(each)) for pull, each in zip(pulls, residuals)])
-        is_flat = curvature < _FLATTEST * rows.total or not curvature
-        self._steps.append(0.0 if is_flat else fsum(pulls) / curvature)
-        if self._follows:
-            self._follows.grew(rows, test)
-
-    def put_into(self, tree: Tree, factor: float) -> Tree:
-        nodes = (replace(node, label=factor * step) for node, step in zip(tree.nodes, self._steps))
-        return replace(tree, nodes=tuple(nodes))
+def _newton_step(rows: Rows) -> float:
+    """Return sum(weight * residual) / sum(weight * p * (1 - p)), where |residual| is p or 1 - p."""
+    targets = rows.table.labels
+    residuals = [targets[row] for row in rows.weights]
+    pulls = list(map(mul, rows.weights.values(), residuals))
+    curvature = fsum([abs(pull) * (1 - abs(each)) for pull, each in zip(pulls, residuals)])
+    if curvature < _FLATTEST * rows.total or not curvature:
+        return 0.0
+    return fsum(pulls) / curvature

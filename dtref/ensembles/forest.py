@@ -17,33 +17,31 @@ Out of bag: accuracy 0.429 on 14 rows
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import isqrt
 from typing import Any, ClassVar, Literal
 
-from ..core.attribute import Attribute
-from ..core.learner import Missing
-from ..core.options import whole
-from ..core.questions import Test
-from ..core.record import Recorder
-from ..core.rows import Rows
-from ..core.stream import checked_seed, shuffled, split_mix
-from ..core.table import Table
-from ..core.ties import Offer
-from ..core.tree import Tree
-from ..core.workers import in_order
-from ..errors import OptionError
-from ..induce import fit_tree
-from ..learners.regression import NumberRows
-from .base import EnsembleLearner, within_limits
-from .model import Ensemble, Member
+from ..accelerated.fitting import quick_grower
+from ..base.random_stream import checked_seed, shuffled, split_mix
+from ..base.workers import in_order
+from ..data.table import Table
+from ..errors import OptionError, whole
+from ..learners.grower import Grower
+from ..learners.rows import Rows
+from ..model.ensemble import Ensemble, Member
+from ..model.learner import Missing
+from ..model.tree import Tree
+from ..rows import Offer
+from ..tables import Attribute
+from ..trees import Test
+from .base import CartEnsemble, within_limits
 from .out_of_bag import ByRow, OutOfBagScore, answers_outside
 
 
 @dataclass(frozen=True, repr=False)
-class Forest(EnsembleLearner):
+class Forest(CartEnsemble):
     """For classes or a number. Its answer is the mean of its trees' probabilities or numbers."""
 
     algorithm: ClassVar[str] = "forest"
@@ -55,47 +53,75 @@ class Forest(EnsembleLearner):
     criterion: Literal["gini", "gain"] = "gini"
     missing: Missing = "fractional"  # or "drop"
 
-    def build(self, table: Table, empty: Ensemble, recorder: Recorder, executor: Any) -> Ensemble:
+    def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:
         if (self.features or 0) > len(table.attributes):
             raise OptionError(f"features is over the {len(table.attributes)} attributes there are")
-        seeds, score = islice(split_mix(self.seed), self.trees), OutOfBagScore(table, empty.costs)
-        everything = self.start(table) if executor else None
-        jobs = [(seed, None if executor else recorder.aside(n)) for n, seed in enumerate(seeds)]
+        score, observer = OutOfBagScore(table, empty.costs), grower.observer
+        jobs = [
+            (seed, quick_grower() if executor else grower.aside(number))
+            for number, seed in enumerate(islice(split_mix(self.seed), self.trees))
+        ]
+        everything = self.cart.start(table) if executor and observer else None
 
         def members() -> Iterator[Member]:
             for tree, answers in in_order(executor, self.grow_one, table, jobs):
                 score.add(answers)
-                if everything:
-                    recorder.grew(everything, None)  # as it could not follow that tree's leaves
+                if observer and everything:
+                    observer.grew(everything, None)  # as it could not follow that tree's leaves
                 yield Member(tree)
 
         found = within_limits(members(), self.trees)
         return replace(empty, members=found, divisor=float(self.trees), out_of_bag=score.result())
 
-    def grow_one(self, table: Table, seed: int, recorder: Recorder | None) -> tuple[Tree, ByRow]:
+    def grow_one(self, table: Table, seed: int, grower: Grower) -> tuple[Tree, ByRow]:
         """Return a tree, and its answers for the rows that are not in its bag."""
         stream = split_mix(seed)
-        key, times = next(stream), Counter(draw % len(table) for draw in islice(stream, len(table)))
-        bag = replace(table, weights=tuple(w * times[row] for row, w in enumerate(table.weights)))
-        tree = replace(fit_tree(bag, self, _Lineage(key, recorder)), learner=self.cart)
+        keys = [next(stream)]  # of the nodes that wait to be grown, the next one last
+        times = Counter(draw % len(table) for draw in islice(stream, len(table)))
+        weights = tuple(weight * times[row] for row, weight in enumerate(table.weights))
+        bag = replace(table, weights=weights)
+
+        def choose(rows: Rows) -> Test | None:
+            key = keys.pop()
+            if self.cart.why_no_search(rows):
+                return None
+            _, best = self.draw(rows, key)
+            if best is None:
+                return None
+            keys.extend(reversed(_keys_below(key)))
+            return best.test
+
+        if type(self) is not Forest:  # a subclass may choose otherwise than the accelerators expect
+            grower = Grower(grower.observer)
+        tree = self.cart.learn(bag, grower, choose)
         return tree, answers_outside(tree, bag)
 
-    def start(self, table: Table) -> Rows:
-        """Return CART's rows; or for a subclass, which may choose otherwise, plain ones."""
-        kind = Rows if table.classes else NumberRows
-        return self.cart.start(table) if type(self) is Forest else self.root_rows(table, kind)
-
-    def choose(self, rows: Rows, attributes: Sequence[Attribute]) -> Offer[Test] | None:
+    def draw(self, rows: Rows, key: int) -> tuple[list[Attribute], Offer | None]:
         """Let CART choose among some attributes. While none of them has a test, draw one more."""
-        node: Any = rows.recorder
-        order = shuffled(range(len(attributes)), islice(split_mix(node.key), 2, None))
-        first = self.to_draw(rows.table)
+        attributes, first = rows.table.attributes, self.to_draw(rows.table)
+        order = shuffled(range(len(attributes)), islice(split_mix(key), 2, None))
+        drawn: list[Attribute] = []
         for places in [sorted(order[:first]), *([place] for place in order[first:])]:
-            drawn = [attributes[place] for place in places]
-            node.drawn += drawn
-            if best := self.cart.choose(rows, drawn):
-                return best
-        return None
+            new = [attributes[place] for place in places]
+            drawn += new
+            if best := self.cart.best(rows, new):
+                return drawn, best
+        return drawn, None
+
+    def attributes_at(
+        self, member: int, branches: Iterable[int], rows: Rows
+    ) -> Sequence[Attribute]:
+        """Return those that were drawn for the node."""
+        if self.cart.why_no_search(rows):
+            return ()
+        key = next(split_mix(next(islice(split_mix(self.seed), member, None))))
+        for branch in branches:
+            key = _keys_below(key)[branch]
+        drawn, _ = self.draw(rows, key)
+        return drawn
+
+    def shortened(self, members: int) -> Forest:
+        return replace(self, trees=min(members, self.trees))
 
     def to_draw(self, table: Table) -> int:
         attributes = len(table.attributes)
@@ -104,22 +130,11 @@ class Forest(EnsembleLearner):
     def __post_init__(self) -> None:
         """Refuse options that are out of range."""
         super().__post_init__()
-        self.settle("seed", checked_seed(self.seed))
+        self.set_checked("seed", checked_seed(self.seed))
         if self.features is not None:
-            self.settle("features", whole("features", self.features, 1))
+            self.set_checked("features", whole("features", self.features, 1))
 
 
-class _Lineage(Recorder):
-    """Carries each node's key down the tree. Its stream's first outputs are the children's keys."""
-
-    def __init__(self, key: int, follows: Recorder | None) -> None:
-        self.key, self.follows = key, follows  # whoever else is following the fit
-        self.drawn: list[Attribute] = []
-
-    def below(self, test: Test, branch: int) -> _Lineage:
-        key = next(islice(split_mix(self.key), branch, None))
-        return _Lineage(key, self.follows and self.follows.below(test, branch))
-
-    def grew(self, rows: Rows, test: Test | None) -> None:
-        if self.follows:
-            self.follows.grew(rows, test)
+def _keys_below(key: int) -> list[int]:
+    """Return the keys of a node's two children: the first outputs of its own stream."""
+    return list(islice(split_mix(key), 2))

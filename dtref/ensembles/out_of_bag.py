@@ -5,13 +5,12 @@ from __future__ import annotations
 
 from math import fsum
 
-from ..core.table import Table
-from ..core.ties import Counts, Voting
-from ..core.tree import Tree
+from ..accelerated.answers import answer_of, answers_by_row, probabilities_of
+from ..data.table import Table
 from ..discretize import plus
-from ..predict import estimate, probabilities
-from .asking import answers
-from .model import OutOfBag
+from ..measures import Counts, majority
+from ..model.ensemble import OutOfBag
+from ..model.tree import Tree
 
 ByRow = dict[int, Counts]  # by row: the probabilities, or how far the number is from the row's own
 
@@ -19,9 +18,9 @@ ByRow = dict[int, Counts]  # by row: the probabilities, or how far the number is
 def answers_outside(tree: Tree, bag: Table) -> ByRow:
     outside = [row for row, weight in enumerate(bag.weights) if not weight]
     if tree.classes:
-        return answers(lambda *both: list(probabilities(*both).values()), tree, bag, outside)
-    numbers = answers(estimate, tree, bag, outside)
-    return {row: [number - bag.labels[row]] for row, number in numbers.items()}
+        return dict(answers_by_row(probabilities_of, tree, bag, outside))
+    numbers = answers_by_row(answer_of, tree, bag, outside)
+    return {row: [float(number) - bag.labels[row]] for row, number in numbers.items()}
 
 
 class OutOfBagScore:
@@ -40,7 +39,7 @@ class OutOfBagScore:
         table, scores = self._table, []
         for row, (*sums, trees) in self._sums.items():
             mean = [each / trees for each in sums]
-            own = Voting().majority(mean) == table.labels[row] if table.classes else mean[0] ** 2
+            own = majority(mean) == table.labels[row] if table.classes else mean[0] ** 2
             cost = self._costs[table.labels[row]] if self._costs else 1
             scores.append((table.weights[row] / cost, own))
         total = fsum(weight for weight, _ in scores)

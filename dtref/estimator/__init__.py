@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from math import fsum
 from typing import Any, Literal
 
-from ..core.classes import class_matcher
-from ..core.costs import ClassWeight
-from ..core.frames import to_list
-from ..core.learner import Learner, Missing
-from ..core.words import show_names
+from ..api.answers import classify, estimate, probabilities
+from ..api.catalogue import Algorithm
+from ..base.words import show_names
+from ..data.costs import ClassWeight
+from ..data.frames import to_list
 from ..discretize import Thresholds
-from ..learners.c45 import C45
-from ..learners.catalogue import Algorithm
+from ..learners.c45.learner import C45
 from ..measures import Criterion, variance
-from ..predict import classify, estimate, probabilities
+from ..model.classes import class_matcher
+from ..model.learner import Learner, Missing
 from .arrays import (
     as_array,
     as_counts,

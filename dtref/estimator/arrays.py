@@ -9,14 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import fsum, isclose
 from typing import Any
 
-from ..core.attribute import NOMINAL
-from ..core.cautions import identifiers, odd_target
-from ..core.columns import class_column, number_column, row_weights
-from ..core.frames import Frame, to_frame, to_list
-from ..core.table import Table
-from ..core.values import plain_number
-from ..core.words import excerpt
-from ..errors import DataError, OptionError
+from ..data.cautions import identifiers, odd_target
+from ..data.columns import class_column, number_column, row_weights
+from ..data.frames import Frame, to_frame, to_list
+from ..data.table import Table
+from ..data.values import plain_number
+from ..errors import DataError, OptionError, excerpt
+from ..tables import NOMINAL
 
 
 def features_of(X: Any, shared_keys: bool = False) -> Frame:

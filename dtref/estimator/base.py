@@ -7,20 +7,20 @@ from collections.abc import Iterable, Sequence
 from inspect import signature
 from typing import Any, TypeVar
 
-from ..core.attribute import NOMINAL
-from ..core.cautions import Unseen
-from ..core.costs import with_costs
-from ..core.frames import Frame
-from ..core.learner import Learner
-from ..core.options import name_list, one_of
-from ..core.table import CLASSIFICATION, REGRESSION, Table, build_table
-from ..core.tree import Model
-from ..core.words import excerpt, show_names
-from ..errors import DataError, ModelError, OptionError
-from ..induce import fit
-from ..learners import catalogue
+from ..api import catalogue
+from ..api.fitting import fit
+from ..api.weight_scale import weight_warnings
+from ..base.options import name_list
+from ..base.words import show_names
+from ..data.cautions import Unseen
+from ..data.costs import with_costs
+from ..data.frames import Frame
+from ..data.table import CLASSIFICATION, REGRESSION, Table, build_table
+from ..errors import DataError, ModelError, OptionError, excerpt, one_of
 from ..learners.importance import feature_importance
-from ..learners.weight_scale import weight_warnings
+from ..model.either import Model
+from ..model.learner import Learner
+from ..tables import NOMINAL
 from .arrays import as_array, doubts, features_of, from_scikit_learn, give_warnings
 
 _UNCHANGED = "$UNCHANGED$"  # scikit-learn's default for a request

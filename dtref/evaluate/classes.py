@@ -10,23 +10,24 @@ from fractions import Fraction
 from math import fsum
 from typing import Any
 
-from ..core import limits
-from ..core.classes import class_matcher
-from ..core.costs import ClassWeight, class_costs
-from ..core.grid import align
-from ..core.shown import Shown
-from ..core.tree import Model
-from ..core.values import Label
-from ..core.words import counted, exact_number, show_name, show_weight
+from ..api.answers import classify, probabilities
+from ..base import limits
+from ..base.display import Displayable
+from ..base.grid import align
+from ..base.words import counted
+from ..data.costs import ClassWeight, class_costs
 from ..errors import DataError
-from ..predict import Row, classify, probabilities
+from ..model.classes import class_matcher
+from ..model.either import Model
+from ..predict import Row
+from ..tables import Label, exact_number, show_name, show_weight
 from .context import InContext, context_json, context_lines, ratio, show_rate
 
 _WIDEST_MATRIX = 30
 
 
 @dataclass(frozen=True)
-class Evaluation(InContext, Shown):
+class Evaluation(InContext, Displayable):
     """How predictions compare with the truth. Rows count by their weight."""
 
     method: str

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from math import fsum, sqrt
 from typing import Any
 
-from ..core.stored import Stored
-from ..core.words import counted
+from ..base.stored import Stored
+from ..base.words import counted
 
 
 class Misses:

@@ -12,19 +12,21 @@ from dataclasses import dataclass
 from math import isfinite, sqrt
 from typing import Any
 
-from ..core.grid import align
-from ..core.shown import Shown
-from ..core.tree import Model
-from ..core.words import counted, show_number
+from ..api.answers import estimate
+from ..base.display import Displayable
+from ..base.grid import align
+from ..base.words import counted
 from ..errors import DataError
-from ..predict import Row, estimate
+from ..model.either import Model
+from ..predict import Row
+from ..tables import show_number
 from .context import InContext, Misses, context_json, context_lines, ratio, show_rate
 
 _FIGURES = ("rmse", "mae", "r2", "baseline_rmse", "baseline_mae", "baseline_r2")
 
 
 @dataclass(frozen=True)
-class RegressionEvaluation(InContext, Shown):
+class RegressionEvaluation(InContext, Displayable):
     """How far predictions are from the truth. Rows count by their weight."""
 
     method: str

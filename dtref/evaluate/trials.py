@@ -10,22 +10,22 @@ from operator import truediv
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from ..core.attribute import NOMINAL
-from ..core.classes import class_attribute
-from ..core.columns import number_column
-from ..core.costs import ClassWeight, with_costs
-from ..core.learner import Learner
-from ..core.options import whole
-from ..core.record import Recorder
-from ..core.stream import checked_seed, random_folds, require_rows
-from ..core.table import REGRESSION, Table, build_table, expect_table
-from ..core.tree import Model, Tree, expect_model
-from ..core.values import Label, folded
-from ..core.words import excerpt
-from ..core.workers import in_order
-from ..errors import DataError, OptionError
-from ..induce import fit_recorded
+from ..api.fitting import fit_observed
+from ..base.random_stream import checked_seed
+from ..base.workers import in_order
+from ..data.columns import number_column
+from ..data.costs import ClassWeight, with_costs
+from ..data.folds import random_folds, require_rows
+from ..data.table import REGRESSION, Table, build_table, full_table
+from ..data.values import folded
+from ..errors import DataError, OptionError, excerpt, whole
+from ..learners.observer import Observer
+from ..model.classes import class_attribute
+from ..model.either import Model, expect_model
+from ..model.learner import Learner
+from ..model.tree import Tree
 from ..predict import Row, verdict
+from ..tables import NOMINAL, Label
 from .classes import ClassScore
 from .context import ratio
 from .numbers import NumberScore
@@ -58,25 +58,25 @@ def cross_validate(
     >>> round(result.accuracy, 3), round(result.baseline, 3)
     (0.786, 0.643)
     """
-    return cross_validate_recorded(table, learner, folds, seed, class_weight, None, executor)[0]
+    return cross_validate_observed(table, learner, folds, seed, class_weight, None, executor)[0]
 
 
-def cross_validate_recorded(
+def cross_validate_observed(
     table: Table,
     learner: Learner | None,
     folds: int,
     seed: int,
     class_weight: ClassWeight,
-    recorder: Recorder | None,
+    observer: Observer | None,
     executor: Executor | None,
 ) -> tuple[Result, Model]:
-    """Cross-validate, telling the recorder of each step. Also return the tree of all the rows."""
-    expect_table(table)
+    """Cross-validate, telling the observer of each step. Also return the tree of all the rows."""
+    table = full_table(table)
     parts = _folds(table, whole("folds", folds, 2), whole("seed", seed))
-    whole_tree = fit_recorded(with_costs(table, class_weight), learner, recorder, executor)
+    whole_tree = fit_observed(with_costs(table, class_weight), learner, observer, executor)
     named = dict(zip(table.classes, whole_tree.costs)) or None
     costs = class_weight if isinstance(class_weight, str) else named
-    jobs = [(fold, whole_tree.learner, costs, None if executor else recorder) for fold in parts]
+    jobs = [(fold, whole_tree.learner, costs, None if executor else observer) for fold in parts]
     trees = in_order(executor, _fit_without, table, jobs)
     score = _new_score(whole_tree, None)
     scores = [
@@ -94,7 +94,7 @@ def holdout(tree: Model, table: Table, *, class_weight: ClassWeight = None) -> R
     Mistakes cost what they did in training, unless `class_weight` says otherwise.
     """
     expect_model(tree)
-    expect_table(table)
+    table = full_table(table)
     if table.task != tree.task:
         raise DataError(
             f"the tree is for {tree.task}, but {excerpt(table.target)} was read for {table.task}; "
@@ -145,7 +145,7 @@ def _score_in_leaves(tree: Model) -> float | None:
 
 
 def _fit_without(
-    table: Table, fold: Sequence[int], learner: Any, costs: ClassWeight, recorder: Recorder | None
+    table: Table, fold: Sequence[int], learner: Any, costs: ClassWeight, observer: Observer | None
 ) -> Model:
     """Fit to the other rows. Alpha is chosen by no more folds than they can fill."""
     training = _training_table(table, sorted(set(range(len(table))) - set(fold)))
@@ -155,7 +155,7 @@ def _fit_without(
     if isinstance(getattr(learner, "alpha", 0), str):
         rows = len(learner.start(training).weights)
         learner = replace(learner, folds=max(2, min(learner.folds, rows)))
-    return fit_recorded(training, learner, recorder)
+    return fit_observed(training, learner, observer)
 
 
 def _folds(table: Table, folds: int, seed: int) -> list[list[int]]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 
 from typing import Literal, get_args
 
-from ..core.options import expect, one_of, switch
-from ..core.tree import Model, expect_model
-from ..errors import OptionError
+from ..base.options import expect, switch
+from ..errors import OptionError, one_of
+from ..model.either import Model, expect_model
 from .c import to_c
 from .flat import flatten
 from .javascript import to_javascript

@@ -10,9 +10,9 @@ from decimal import Context, Decimal
 from math import floor, inf, isclose, nextafter
 from typing import Any
 
-from ..core.attribute import DATE, NOMINAL, NUMERIC, Attribute
-from ..core.words import excerpt
-from ..errors import ModelError, OptionError
+from ..data.attribute import DATE, Attribute
+from ..errors import ModelError, OptionError, excerpt
+from ..tables import NOMINAL, NUMERIC
 from . import c_program
 from .flat import Flat, storable
 

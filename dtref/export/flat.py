@@ -17,14 +17,15 @@ from math import fsum
 from typing import Any
 from unicodedata import normalize
 
-from ..core.attribute import NOMINAL, Attribute
-from ..core.questions import Cuts
-from ..core.ties import TOLERANCE
-from ..core.tree import Model, Tree
-from ..core.values import Label, parse_iso, plain_number
-from ..core.words import excerpt
-from ..errors import ModelError
-from ..predict import branch_shares, voters
+from ..data.attribute import Attribute
+from ..data.values import parse_iso, plain_number
+from ..errors import ModelError, excerpt
+from ..measures import TOLERANCE
+from ..model.either import Model
+from ..model.tree import Tree
+from ..predict import voters
+from ..tables import NOMINAL, Label
+from ..trees import Cuts
 
 # Past these, compilers run out of stack: an elif nests like an if, without showing it.
 _MOST_LEVELS, _MOST_NESTING, _MOST_NODES = 30, 90, 5000
@@ -134,18 +135,18 @@ def _flat_nodes(tree: Tree, first: int, output: int) -> Iterator[FlatNode]:
     waiting, voting = [(0, first, 1.0)], tree.voting
     for own, (position, parent, share) in enumerate(waiting, first):
         weights, test = voters(tree, position), tree.nodes[position].test
-        votes = [pair for pair in enumerate(voting.shares(weights)) if pair[1]]
+        votes = [pair for pair in enumerate(tree.shares(weights)) if pair[1]]
         votes = votes if tree.classes else [(output, float(tree.nodes[position].label))]
         smoothing = 1 / (fsum(weights) + len(weights)) if voting.laplace else 0.0
-        node = FlatNode(parent, share, voting.verdict(weights), votes, smoothing)
+        node = FlatNode(parent, share, tree.winning_position(weights), votes, smoothing)
         if test:
-            node.attribute = test.attribute
+            node.attribute = tree.tested[test.attribute.name]
             node.children = range(first + len(waiting), first + len(waiting) + test.branches)
             if isinstance(test, Cuts):
                 node.thresholds = test.thresholds
             else:
                 node.groups = tuple(map(test.values, range(test.branches)))
-            parts = zip(tree.nodes[position].children, branch_shares(tree, tree.nodes[position]))
+            parts = zip(tree.nodes[position].children, tree.branch_shares(tree.nodes[position]))
             waiting += [(child, own, part) for child, part in parts]
         yield node
 

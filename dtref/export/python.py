@@ -5,8 +5,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..core.attribute import DATE, Attribute
-from ..core.words import exact_number
+from ..data.attribute import DATE, Attribute
+from ..tables import exact_number
 from .flat import Flat, FlatNode, Spellings
 
 _PYTHON_HEAD = '''\

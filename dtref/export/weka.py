@@ -6,13 +6,14 @@ from __future__ import annotations
 from decimal import ROUND_HALF_UP, Context, Decimal
 from math import floor, fsum
 
-from ..core.attribute import DATE
-from ..core.questions import Cuts, Test
-from ..core.tree import Model, Node, Tree
-from ..core.words import excerpt
-from ..errors import ModelError
-from ..learners.c45 import C45
-from ..learners.j48 import exceeds, training_errors
+from ..data.attribute import DATE
+from ..errors import ModelError, excerpt
+from ..learners.c45.j48 import exceeds, training_errors
+from ..learners.c45.learner import C45
+from ..model.either import Model
+from ..model.groups import subset_of
+from ..model.tree import Node, Tree
+from ..trees import Cuts, Test
 
 _LONGEST_TEXT = 200_000_000
 
@@ -36,16 +37,19 @@ def to_weka(tree: Model) -> str:
 
 def _j48_answer(test: Test, branch: int, binary: bool) -> str:
     if isinstance(test, Cuts):
-        number = test.threshold / 1000 if test.attribute.type == DATE else float(test.threshold)
+        number = (
+            test.thresholds[0] / 1000 if test.attribute.type == DATE else float(test.thresholds[0])
+        )
         return f"{('<=', '>')[branch]} {java_double(number) if binary else six_decimals(number)}"
-    if test.subset is None:
+    subset = subset_of(test)
+    if subset is None:
         return f"= {test.attribute.values[branch]}"
-    if len(test.subset) > 1:
+    if len(subset) > 1:
         raise ModelError(
             f"J48's text has no form for a subset of several values of "
             f"{excerpt(test.attribute.name)}; use another format"
         )
-    return f"{('=', '!=')[branch]} {test.subset[0]}"
+    return f"{('=', '!=')[branch]} {subset[0]}"
 
 
 def _leaf(node: Node) -> str:

@@ -6,11 +6,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..core.attribute import Attribute
-from ..core.cautions import identifiers, odd_target
-from ..core.table import Table
-from ..core.values import folded, plain_number
-from ..core.words import counted, excerpt, show_names
+from ..base.words import counted, show_names
+from ..data.attribute import Attribute
+from ..data.cautions import identifiers, odd_target
+from ..data.table import Table
+from ..data.values import folded, plain_number
+from ..errors import excerpt
 from .cells import FEW_VALUES, looks_ordered
 from .numbers import parse_number
 from .sheet import Sheet

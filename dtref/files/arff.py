@@ -9,9 +9,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..core.values import EPOCH, parse_iso, plain_number
-from ..core.words import excerpt
-from ..errors import DataError
+from ..data.values import EPOCH, parse_iso, plain_number
+from ..errors import DataError, excerpt
 from .dates import SHORT_YEARS, java_pattern, parse_with
 from .declared import Declaration, declare_columns, declared_number, read_row
 from .sheet import Entry, Sheet, check_cell, check_size

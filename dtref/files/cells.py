@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from ..core.attribute import DATE, NOMINAL, NUMERIC
-from ..core.conventions import DATE_ORDERS
-from ..core.values import folded, is_code, plain_number
-from ..core.words import excerpt
+from ..data.attribute import DATE
+from ..data.conventions import DATE_ORDERS
+from ..data.values import folded, is_code, plain_number
+from ..errors import excerpt
+from ..tables import NOMINAL, NUMERIC
 from .dates import date_spelling, parse_date
 from .numbers import numbers_at_once, parse_number
 from .sheet import Sheet

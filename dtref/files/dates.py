@@ -7,9 +7,8 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import datetime
 
-from ..core.values import parse_iso
-from ..core.words import excerpt
-from ..errors import DataError
+from ..data.values import parse_iso
+from ..errors import DataError, excerpt
 
 SHORT_YEARS = "has two-digit years, which are read as 1969 to 2068"
 _MONTHS = "january february march april may june july august september october november december"

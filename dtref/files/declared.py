@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.columns import refuse_repeats
-from ..core.values import plain_number
-from ..core.words import counted, excerpt, show_names
-from ..errors import DataError
+from ..base.words import counted, show_names
+from ..data.columns import refuse_repeats
+from ..data.values import plain_number
+from ..errors import DataError, excerpt
 from .numbers import INFINITIES
 from .sheet import Sheet, check_cell
 

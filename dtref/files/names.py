@@ -7,10 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import Optional
 
-from ..core import limits
-from ..core.values import parse_iso
-from ..core.words import excerpt
-from ..errors import DataError
+from ..base import limits
+from ..data.values import parse_iso
+from ..errors import DataError, excerpt
 from .declared import Declaration, declare_columns, read_row
 from .faults import Refusal
 from .sheet import Entry, Roles, Sheet, check_size

@@ -7,8 +7,8 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 
-from ..core import parts
-from ..core.values import LONGEST_NUMBER, plain_number
+from ..base import parts
+from ..data.values import LONGEST_NUMBER, plain_number
 
 INFINITIES = {
     sign + word: float(sign + "inf")
@@ -54,7 +54,8 @@ def numbers_at_once(texts: Collection[str], mark: str) -> list[float] | None:
     """Return what `parse_number` would for each of many texts, if the accelerator can."""
     if len(texts) > parts.PLAIN_ROWS:
         with suppress(ModuleNotFoundError):
-            from ..quick.plain_numbers import short_numbers
+            from ..quick.plain_numbers import short_numbers  # type: ignore[import, unused-ignore]
 
-            return short_numbers(texts, mark)
+            numbers: list[float] | None = short_numbers(texts, mark)
+            return numbers
     return None

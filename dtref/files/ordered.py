@@ -14,10 +14,11 @@ from itertools import chain, repeat, takewhile
 from operator import is_not
 from typing import Any, NamedTuple
 
-from ..core.attribute import DATE
-from ..core.reading import Reading
-from ..core.values import folded, is_truth
-from ..core.words import excerpt, show_names
+from ..base.words import show_names
+from ..data.attribute import DATE
+from ..data.reading import Reading
+from ..data.values import folded, is_truth
+from ..errors import excerpt
 from .cells import ORDERED_TYPES, UNITS_HINT, Cells, OrderedType, may_be_a_unit
 from .dates import SHORT_YEARS, has_short_year
 from .numbers import INFINITIES, UNITS, numbers_at_once

@@ -8,13 +8,12 @@ from dataclasses import replace
 from math import inf
 from typing import Any
 
-from ..core import limits
-from ..core.attribute import NOMINAL, NUMERIC
-from ..core.reading import Reading
-from ..core.table import REGRESSION, Table, build_table
-from ..core.values import spelling
-from ..core.words import excerpt
-from ..errors import DataError
+from ..base import limits
+from ..data.reading import Reading
+from ..data.table import REGRESSION, Table, build_table
+from ..data.values import spelling
+from ..errors import DataError, excerpt
+from ..tables import NOMINAL, NUMERIC
 from .advice import advise, missing_words
 from .faults import Refusal
 from .ordered import Interpreter

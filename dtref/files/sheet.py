@@ -10,13 +10,13 @@ from itertools import islice
 from operator import itemgetter, length_hint
 from typing import Any, TypeVar
 
-from ..core import limits
-from ..core.conventions import check_conventions
-from ..core.options import expect, name_list, one_of, whole
-from ..core.table import CLASSIFICATION, Task
-from ..core.values import folded
-from ..core.words import excerpt, show_names
-from ..errors import DataError, OptionError
+from ..base import limits
+from ..base.options import expect, name_list
+from ..base.words import show_names
+from ..data.conventions import check_conventions
+from ..data.table import CLASSIFICATION, Task
+from ..data.values import folded
+from ..errors import DataError, OptionError, excerpt, one_of, whole
 from .faults import Faults
 
 Entry = tuple[int, Sequence[Any]]  # a row: the line that it starts on, and its cells

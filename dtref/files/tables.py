@@ -13,12 +13,11 @@ from io import BytesIO
 from pkgutil import get_data
 from typing import Literal, get_args
 
-from ..core import limits
-from ..core.disk import FilePath, naming
-from ..core.options import expect, name_list, one_of
-from ..core.table import CLASSIFICATION, REGRESSION, TASKS, Table, Task
-from ..core.words import excerpt
-from ..errors import DataError, OptionError
+from ..base import limits
+from ..base.disk import FilePath, naming
+from ..base.options import expect, name_list
+from ..data.table import CLASSIFICATION, REGRESSION, TASKS, Table, Task
+from ..errors import DataError, OptionError, excerpt, one_of
 from .arff import looks_like_arff, read_arff
 from .csv.layout import keep_named, read_csv
 from .faults import Faults, completely

@@ -16,10 +16,9 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 from unicodedata import normalize
 
-from ..core import limits
-from ..core.disk import FilePath, opened, read_bytes
-from ..core.words import excerpt
-from ..errors import DataError, OptionError
+from ..base import limits
+from ..base.disk import FilePath, opened, read_bytes
+from ..errors import DataError, OptionError, excerpt
 from .faults import Refusal
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: MIT
-"""How each learner picks a test, stops and prunes. `induce` does the growing for all three."""
+"""How each learner picks a test, stops and prunes. The kernel's `grow` grows for them all."""

@@ -15,19 +15,22 @@ from heapq import heapify, heappop, heappush
 from math import fsum
 
 from .. import measures
-from ..core.draft import Draft
-from ..core.record import Recorder
-from ..core.shown import Shown
-from ..core.stored import Stored
-from ..core.ties import VARIANCE, Counts
-from ..core.tree import Tree, expect_tree
+from ..base.display import Displayable
+from ..base.stored import Stored
+from ..measures import Counts
+from ..model.either import expect_tree
+from ..model.ties import VARIANCE
+from ..model.tree import Tree
+from ..trees import Draft
+from .base import make_leaf
+from .observer import Observer
 
 WEIGHT, SQUARED_ERROR = 0, 2  # their places in the tally of a number, with the mean between
 ALPHA_TOLERANCE = 1e-12  # in `cost_unit`s: links that are this close are cut together
 
 
 @dataclass(frozen=True)
-class PruningStage(Stored, Shown):
+class PruningStage(Stored, Displayable):
     """The tree that CART keeps from this `alpha` up to the next stage's."""
 
     alpha: float
@@ -63,21 +66,21 @@ def cost_unit(root: Draft, criterion: str) -> float:
     return cost(root.weights, root.weights[WEIGHT], criterion) if criterion == VARIANCE else 1.0
 
 
-def prune_weakest_links(root: Draft, criterion: str, alpha: float, recorder: Recorder) -> None:
+def prune_weakest_links(root: Draft, criterion: str, alpha: float, observer: Observer) -> None:
     """Cut the links worth `alpha` or less. An alpha of 0 cuts nothing."""
-    if alpha == 0 and not recorder.listening:
+    if alpha == 0 and not observer.listening:
         return
-    recorders = {root: recorder}
+    observers = {root: observer}
     for node in root.preorder():
         for branch, child in enumerate(node.children):
             assert node.test
-            recorders[child] = recorders[node].below(node.test, branch)
+            observers[child] = observers[node].below(node.test, branch)
     tolerance = ALPHA_TOLERANCE * cost_unit(root, criterion)
     for node, link in list(weakest_links(root, criterion)):  # all found before any is cut
         link.pruned = alpha > 0 and link.alpha <= alpha + tolerance
-        recorders[node].pruned(link)
+        observers[node].pruned(link)
         if link.pruned:
-            node.make_leaf()
+            make_leaf(node)
 
 
 def pruning_path(tree: Tree) -> list[PruningStage]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 
 from math import fsum
 
-from ..core.tree import Model, Tree, expect_model
+from ..model.either import Model, expect_model
+from ..model.tree import Tree
 from .cost_complexity import cost
 
 _ROUNDING = 1e-13

@@ -8,16 +8,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from ..core.costs import ClassWeight, with_costs
-from ..core.learner import Learner
-from ..core.options import name_list
-from ..core.table import Table, expect_table
-from ..core.tree import Tree
-from ..core.values import spelling
-from ..core.words import excerpt
-from ..errors import DataError, ModelError, OptionError
-from ..induce import or_default
-from ..learners import catalogue
+from .. import trees
+from ..api import catalogue
+from ..api.fitting import or_default
+from ..base.options import name_list
+from ..data.costs import ClassWeight, with_costs
+from ..data.table import Table, full_table
+from ..data.values import spelling
+from ..errors import DataError, ModelError, OptionError, excerpt
+from ..learners.base import EnsembleLearner
+from ..model.ensemble import Ensemble
+from ..model.learner import Learner
+from ..model.tree import Tree
 from ..store import model, strict_json
 from . import foreign
 from .advice.hints import Hints
@@ -59,7 +61,7 @@ def check(
     at Outlook = Overcast: a leaf is missing here
     ...
     """
-    expect_table(table)
+    table = full_table(table)
     names = name_list("dialect", dialect)
     document, own = understand(tree, [attribute.name for attribute in table.attributes])
     if learner is None and foreign.is_scikit_learn(tree):
@@ -73,7 +75,7 @@ def check(
         learner, costs = as_recorded(document, learner, table)
         class_weight = costs if class_weight is None else class_weight
     is_many = is_ours and document["kind"].endswith("ensemble")
-    if is_many != hasattr(learner, "assemble"):
+    if is_many != isinstance(learner, EnsembleLearner):
         raise OptionError("an ensemble is checked as a dtref model, by its own kind of learner")
     if is_many and (names or allow_zero_gain_stop):
         raise OptionError("dialects apply to single trees only; drop them")
@@ -119,9 +121,11 @@ def understand(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
     if foreign.is_scikit_learn(tree):
         return foreign.scikit_learn_json(tree, names), None
     tree = getattr(tree, "tree_", tree)
-    if isinstance(tree, Tree) or hasattr(tree, "members"):
+    if type(tree) is trees.Tree:
+        return tree.to_json(), None  # as a model file, which names its learner
+    if isinstance(tree, (Tree, Ensemble)):
         require_checkable(tree.learner, catalogue.ALGORITHMS)  # or it cannot be written down
-        return model.model_to_json(tree), tree.learner
+        return tree.to_json(), tree.learner
     if isinstance(tree, str) and tree.lstrip()[:1] in ("{", "["):
         try:
             parsed = strict_json.parse_json(tree)

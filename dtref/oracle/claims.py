@@ -7,15 +7,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..core import limits
-from ..core.attribute import NOMINAL, Attribute
-from ..core.columns import refuse_repeats
-from ..core.table import REGRESSION
-from ..core.values import Label, spelling
-from ..core.words import excerpt, show_name, show_names
-from ..errors import Error, ModelError
+from ..base import limits
+from ..base.words import show_names
+from ..data.columns import refuse_repeats
+from ..data.table import REGRESSION
+from ..data.values import spelling
+from ..errors import Error, ModelError, excerpt
 from ..store import strict_json
 from ..store.nodes import threshold_of
+from ..tables import NOMINAL, Attribute, Label, show_name
 from .problem import Problem
 
 _CUT_KEYS = ("threshold", "less_than")

@@ -9,11 +9,11 @@ from os import PathLike
 from types import ModuleType
 from typing import Any
 
-from ..core.learner import Learner
-from ..core.options import amount, expect, name_list, switch, whole
-from ..core.table import CLASSIFICATION, Task
-from ..errors import OptionError
-from ..induce import or_default
+from ..api.fitting import or_default
+from ..base.options import expect, name_list, switch
+from ..data.table import CLASSIFICATION, Task
+from ..errors import OptionError, amount, whole
+from ..model.learner import Learner
 from .dialects import Dialect, DialectName
 from .report import Report
 from .run.bare_measures import as_implementation, conform_measures

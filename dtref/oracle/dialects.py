@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from struct import pack, unpack
 from typing import Literal, get_args
 
-from ..core.learner import Learner
-from ..core.options import name_list, one_of
-from ..core.table import CLASSIFICATION, REGRESSION, TASKS
-from ..errors import OptionError
-from ..learners import catalogue
+from ..api import catalogue
+from ..base.options import name_list
+from ..data.table import CLASSIFICATION, REGRESSION, TASKS
+from ..errors import OptionError, one_of
+from ..model.learner import Learner
 
 DialectName = Literal[
     "one-vs-rest",

@@ -6,10 +6,10 @@ from __future__ import annotations
 from math import ceil, fsum
 from typing import Any
 
-from ..core.table import Table
-from ..core.values import plain
+from ..data.table import Table
+from ..data.values import plain
 from ..errors import ModelError, OptionError
-from ..learners.cart import CART
+from ..learners.cart.learner import CART
 
 _USUAL = {
     "min_weight_fraction_leaf": 0,

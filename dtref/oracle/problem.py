@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ..core.attribute import NOMINAL, Attribute
-from ..core.learner import Learner
-from ..core.table import CLASSIFICATION, REGRESSION, Table, Task
-from ..core.values import Label
-from ..core.words import exact_number
+from .. import tables
+from ..api import catalogue
+from ..data.attribute import Attribute
+from ..data.table import CLASSIFICATION, REGRESSION, Table, Task
 from ..errors import DataError
-from ..learners import catalogue
-from ..store.model import attribute_from_json, attribute_to_json
+from ..model.learner import Learner
+from ..store.model import attribute_from_json
 from ..store.strict_json import list_of, required
+from ..tables import NOMINAL, Label, exact_number
 
 Example = tuple[Any, ...]  # a cell for each attribute, and then the class or the number
 
@@ -62,7 +62,7 @@ class Problem:
         is_number = self.task == REGRESSION
         request = {
             "op": "fit",
-            "attributes": [attribute_to_json(attribute) for attribute in self.attributes],
+            "attributes": [attribute.to_json() for attribute in self.attributes],
             **({"task": self.task} if is_number else {"classes": list(self.classes)}),
             "rows": [
                 [*map(exact_number, row[:-1]), exact_number(row[-1]) if is_number else row[-1]]
@@ -91,7 +91,7 @@ class Problem:
     def _columns(self) -> dict[str, int]:
         return {attribute.name: column for column, attribute in enumerate(self.attributes)}
 
-    def column(self, attribute: Attribute | None) -> int:
+    def column(self, attribute: tables.Attribute | None) -> int:
         assert attribute
         return self._columns[attribute.name]
 

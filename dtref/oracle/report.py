@@ -7,10 +7,11 @@ from dataclasses import asdict, dataclass
 from textwrap import TextWrapper, indent
 from typing import Any
 
-from ..core.grid import align
-from ..core.shown import Shown
-from ..core.stored import Stored
-from ..core.words import counted, show_name, show_names
+from ..base.display import Displayable
+from ..base.grid import align
+from ..base.stored import Stored
+from ..base.words import counted, show_names
+from ..tables import show_name
 from .tables.plan import EDGE
 
 _ROWS_SHOWN, _CASES_SHOWN, _GROUPS_SHOWN = 20, 12, 6
@@ -18,7 +19,7 @@ _WRAPPER = TextWrapper(100, subsequent_indent="  ")
 
 
 @dataclass(frozen=True)
-class Failure(Stored, Shown):
+class Failure(Stored, Displayable):
     """A group of cases that went wrong in one way, with one of them shrunk."""
 
     case: str
@@ -48,7 +49,7 @@ class Failure(Stored, Shown):
 
 
 @dataclass(frozen=True)
-class Report(Stored, Shown):
+class Report(Stored, Displayable):
     """The result of `conform`. It is true if enough trees were checked and none failed."""
 
     passed: int

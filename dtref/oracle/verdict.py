@@ -8,18 +8,18 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from ..core.shown import Several, Shown
-from ..core.stored import Stored
-from ..core.table import CLASSIFICATION
-from ..core.values import Label
-from ..core.words import counted, show_name, show_weight
+from ..base.display import Displayable, DisplayableTuple
+from ..base.stored import Stored
+from ..base.words import counted
+from ..data.table import CLASSIFICATION
+from ..tables import Label, show_name, show_weight
 
 _FINDINGS_SHOWN, _MISSING_NODES_SHOWN = 20, 3
 SEE = "  see  : "
 
 
 @dataclass(frozen=True)
-class Finding(Stored, Shown):
+class Finding(Stored, Displayable):
     """A node that is wrong, or that could not be checked."""
 
     kind: str  # such as "not-best" or "wrong-label"; docs/oracle.md lists them
@@ -60,7 +60,7 @@ class Finding(Stored, Shown):
 
 
 @dataclass(frozen=True)
-class Verdict(Stored, Shown):
+class Verdict(Stored, Displayable):
     """The result of `check`. It is true only if the whole tree was checked and passed."""
 
     nodes: int  # how many were examined
@@ -72,7 +72,7 @@ class Verdict(Stored, Shown):
     def __post_init__(self) -> None:
         """Have a notebook show the findings as text."""
         for name in ("failures", "unchecked", "missing_nodes"):
-            vars(self)[name] = Several(getattr(self, name))
+            vars(self)[name] = DisplayableTuple(getattr(self, name))
 
     @property
     def status(self) -> Literal["passed", "failed", "unchecked"]:

@@ -17,8 +17,9 @@ from itertools import accumulate
 from math import inf, log2
 from operator import add, sub
 
-from ..core.attribute import NOMINAL, Attribute
-from ..core.rows import Crosstab, Rows
+from ..learners.rows import Crosstab, Rows
+from ..model.groups import singletons
+from ..tables import NOMINAL, Attribute
 from .scan import MARGIN, weighted_impurity
 from .sorted_rows import SortedRows, gather
 
@@ -123,7 +124,7 @@ class Census:
         if span is None:
             return None if attribute.type == NOMINAL else self._between_runs(attribute, least)
         groups, tallies = [], []
-        for group, counts in zip(attribute.singletons, zip(*[c[span] for c in self._counts])):
+        for group, counts in zip(singletons(attribute), zip(*[c[span] for c in self._counts])):
             if any(counts):
                 groups.append(group)
                 tallies.append(list(map(float, counts)))
@@ -132,7 +133,7 @@ class Census:
     def _between_runs(self, attribute: Attribute, least: float) -> Crosstab | None:
         """Keep the best boundaries between runs, if they are all admissible cuts."""
         labels, cuts = self._boundaries[attribute.name]
-        order, cells = self._rows.ordered(attribute), self._rows.source.columns[attribute.name]
+        order, cells = self._rows.ordered(attribute), self._rows.table.cells_of[attribute.name]
         if not cuts or min(cuts[0], len(labels) - cuts[-1]) < least:
             return None
         places = cuts  # how many rows lie below each cut, which is given as a weight

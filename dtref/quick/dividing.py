@@ -6,12 +6,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..core.questions import Cuts, Test
-from ..core.rows import Source
-from ..core.table import Table
-from ..core.tree import Tree
-
-Weights = dict[int, float]
+from ..data.table import Table
+from ..model.groups import Groups
+from ..model.tree import Tree
+from ..rows import Weights
+from ..trees import Cuts, Test
 
 
 def by_branch(test: Test, cells: Sequence[Any], weights: Weights) -> tuple[list[Weights], Weights]:
@@ -19,11 +18,12 @@ def by_branch(test: Test, cells: Sequence[Any], weights: Weights) -> tuple[list[
     parts: list[Weights] = [{} for _ in range(test.branches)]
     unknown: Weights = {}
     if isinstance(test, Cuts):
-        (below, above), threshold = parts, test.threshold
+        (below, above), threshold = parts, test.thresholds[0]
         for row, weight in weights.items():
             cell = cells[row]
             (unknown if cell is None else below if cell <= threshold else above)[row] = weight
     else:
+        assert isinstance(test, Groups)
         ways: dict[Any, Any] = {value: parts[way] for value, way in test.routes.items()}
         ways[None] = unknown
         for row, weight in weights.items():
@@ -33,7 +33,7 @@ def by_branch(test: Test, cells: Sequence[Any], weights: Weights) -> tuple[list[
 
 def by_leaf(tree: Tree, table: Table, rows: Iterable[int]) -> list[list[int]]:
     """Group the rows that reach one leaf whole. A row that meets a missing cell stands alone."""
-    columns, groups = Source(table, 0.0).columns, []
+    columns, groups = table.cells_of, []
     waiting = [(tree.root, dict.fromkeys(rows, 1.0))]
     while waiting:
         node, here = waiting.pop()

@@ -10,13 +10,15 @@ from math import fsum, inf, log2, nextafter
 from operator import add
 from typing import Any
 
-from ..core.attribute import NOMINAL, Attribute
-from ..core.rows import Crosstab
-from ..core.table import Table
-from ..core.ties import Branches, record_holder
-from ..learners.c45 import C45
-from ..learners.c45_offers import VALUE_GAP, side_minimum
-from ..learners.j48 import EPSILON, Scoring, is_zero
+from ..data.table import Table
+from ..learners.c45.j48 import EPSILON, Scoring, is_zero
+from ..learners.c45.learner import C45
+from ..learners.c45.offers import VALUE_GAP, side_minimum
+from ..learners.rows import Crosstab
+from ..measures import Branches
+from ..model.groups import singletons
+from ..model.voting import scan_winner
+from ..tables import NOMINAL, Attribute
 from .scan import Scan, fall, spread
 from .sorted_rows import SortedRows, gather
 
@@ -132,7 +134,7 @@ class RowsForC45(SortedRows):
         for code, weight in zip(codes, self.weights.values()):
             counts[code] += weight
         missing, *tallies = zip(*[iter(counts)] * classes)
-        groups = list(compress(attribute.singletons, map(any, tallies)))
+        groups = list(compress(singletons(attribute), map(any, tallies)))
         known = len(bytes(codes).translate(None, bytes(range(classes))))
         return Crosstab(attribute, groups, list(filter(any, tallies)), fsum(missing), known)
 
@@ -181,4 +183,4 @@ def _winner(scan: Scan) -> int | None:
     gains = scan.scores
     if scan.known < 1:  # only then can rounding a gain to 0 change the winner
         gains = [0.0 if is_zero(gain * scan.known) else gain for gain in gains]
-    return record_holder(gains, EPSILON)
+    return scan_winner(gains, EPSILON)

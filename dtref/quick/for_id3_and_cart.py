@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import fsum, inf
 
-from ..core.attribute import NOMINAL, Attribute
-from ..core.rows import Crosstab
-from ..core.ties import TOLERANCE, Counts
-from ..induce import ID3
-from ..learners.cart import CART
-from ..learners.subsets import best_subset, divisions
+from ..learners.cart.learner import CART
+from ..learners.cart.subsets import best_subset, divisions
+from ..learners.id3 import ID3
+from ..learners.rows import Crosstab
+from ..measures import TOLERANCE, Counts
+from ..model.groups import subset_of
+from ..tables import NOMINAL, Attribute
 from .census import Census, Index
 from .scan import MARGIN, Scan, fall, spread, weighted_impurity
 from .sorted_rows import SortedRows, gather
@@ -35,7 +36,7 @@ class RowsForTheBest(SortedRows):
     def scan(self, attribute: Attribute) -> Scan:
         """Score every admissible cut."""
         scan = Scan(self, attribute, self.table.labels)
-        scan.admit(self.plan.least, self.source.columns[attribute.name])
+        scan.admit(self.plan.least, self.table.cells_of[attribute.name])
         scan.score(self.plan.learner.impurity)
         return scan
 
@@ -111,7 +112,7 @@ class RowsForTheBest(SortedRows):
         close = [subset for subset, impurity in zip(subsets, impurities) if impurity <= ceiling]
         best = best_subset(crosstab, close, learner.criterion) if close[1:] else None
         values = [value for (value,) in crosstab.groups]
-        inside = best.test.groups[0] if best else tuple(values[i] for i in close[0][0]())
+        inside = subset_of(best.test if best else None) or tuple(values[i] for i in close[0][0]())
         both, members = best.branches if best else close[0][1], set(inside)
         groups = [inside, tuple(value for value in values if value not in members)]
         attribute, unknown = crosstab.attribute, crosstab.unknown

@@ -19,9 +19,9 @@ from itertools import accumulate, starmap, zip_longest
 from math import fsum, hypot, inf, sqrt
 from operator import mul
 
-from ..core.attribute import NOMINAL, Attribute
-from ..core.rows import Crosstab
-from ..learners.regression import NumberRows
+from ..learners.cart.regression import NumberRows
+from ..learners.rows import Crosstab
+from ..tables import NOMINAL, Attribute
 from .scan import MARGIN, SAFE
 from .sorted_rows import SortedRows, gather
 
@@ -114,7 +114,7 @@ class _Sweep:
         """Note the admissible cuts that score over the floor, which rises with the best."""
         bounds, order, terms = self._bounds, self._order, self._terms
         below, above, least = self._below, self._above, self._rows.plan.least
-        cells, share = self._rows.source.columns[self._attribute.name], self._share
+        cells, share = self._rows.table.cells_of[self._attribute.name], self._share
         step = _STRIDE if bounds[1:] else len(order)
         hopeful = [block for block, bound in enumerate(bounds) if bound >= floor]
         for block in sorted(hopeful, key=bounds.__getitem__, reverse=True):
@@ -136,7 +136,7 @@ class _Sweep:
         if not cuts:
             return None
         rows, order = self._rows, self._order
-        cells, groups, tallies = rows.source.columns[self._attribute.name], [], []
+        cells, groups, tallies = rows.table.cells_of[self._attribute.name], [], []
         for start, end in zip([0, *cuts], [*cuts, len(order)]):
             groups.append((cells[order[start]], cells[order[end - 1]]))
             tallies.append([fsum(self._weights[start:end]), sum(self._terms[start:end])])

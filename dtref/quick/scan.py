@@ -14,9 +14,9 @@ from itertools import islice
 from math import fsum, log2
 from operator import neg
 
-from ..core.attribute import Attribute
-from ..core.rows import Crosstab
-from ..core.ties import Branches
+from ..learners.rows import Crosstab
+from ..measures import Branches
+from ..tables import Attribute
 from .sorted_rows import SortedRows, gather
 
 MARGIN = 1e-7  # far above the rounding error of these sums, and above the tolerance for ties
@@ -79,7 +79,7 @@ class Scan:
     """A node's known rows in the order of one attribute. Cut k has the first k below it."""
 
     def __init__(self, rows: SortedRows, attribute: Attribute, labels: Sequence[int]) -> None:
-        self._attribute, self._cells = attribute, rows.source.columns[attribute.name]
+        self._attribute, self._cells = attribute, rows.table.cells_of[attribute.name]
         self._order = order = rows.ordered(attribute)
         self._pick = pick = gather(order)
         self.labels: Sequence[int] = pick(labels)

@@ -12,10 +12,11 @@ from functools import cache
 from operator import itemgetter
 from typing import Any
 
-from ..core.attribute import NUMERIC
-from ..core.questions import Cuts, Groups
-from ..core.tree import Tree
-from ..predict import branch_shares, verdict, voters
+from ..model.groups import Groups
+from ..model.tree import Tree
+from ..predict import verdict, voters
+from ..tables import NUMERIC
+from ..trees import Cuts
 
 _CLEAR = 1e-7  # a lead that no rounding or tolerance can take away
 
@@ -43,18 +44,16 @@ class Shortcut:
                 otherwise = (test.attribute.positions, ways[-1]) if test.others else None
                 steps[here] = (columns[test.attribute.name], None, routes, otherwise, here)
             elif type(test) is Cuts and test.attribute.type == NUMERIC:
-                steps[here] = (columns[test.attribute.name], test.threshold, *ways, here)
+                steps[here] = (columns[test.attribute.name], test.thresholds[0], *ways, here)
 
         @cache
         def forks(position: int) -> list[tuple[Any, float]]:
-            parts = zip(tree.nodes[position].children, branch_shares(tree, tree.nodes[position]))
+            parts = zip(tree.nodes[position].children, tree.branch_shares(tree.nodes[position]))
             return [(steps[child], part) for child, part in parts if part > 0][::-1]
 
         @cache
         def votes(position: int) -> list[tuple[int, float]]:
-            return [
-                vote for vote in enumerate(tree.voting.shares(voters(tree, position))) if vote[1]
-            ]
+            return [vote for vote in enumerate(tree.shares(voters(tree, position))) if vote[1]]
 
         self._root, self._forks, self._votes = steps[0], forks, votes
         self._classes, self._lead = tree.classes, tree.voting.margin + _CLEAR

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
-from ..core.table import Table
-from ..core.tree import Tree
-from ..core.values import spelling
-from ..core.words import show_name, show_number, show_share
+from ..data.table import Table
+from ..data.values import spelling
 from ..discretize import Cut
 from ..learners.cost_complexity import PruningStage
+from ..model.tree import Tree
 from ..predict import Prediction
+from ..tables import show_name, show_number, show_share
 from .page.blocks import Block, Grid, Lines, Words, to_text
 from .page.small_table import SMALL_TABLE, table_grid, table_record
 from .page.webpage import cell_html

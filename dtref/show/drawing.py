@@ -5,8 +5,9 @@ from __future__ import annotations
 
 from typing import Literal
 
-from ..core.options import one_of, whole
-from ..core.tree import Tree, expect_tree
+from ..errors import one_of, whole
+from ..model.either import expect_tree
+from ..model.tree import Tree
 from .pictures.graphs import to_dot, to_mermaid
 from .pictures.svg import to_svg
 

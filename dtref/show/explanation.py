@@ -4,33 +4,39 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, get_args
 
-from ..core.costs import ClassWeight, with_costs
-from ..core.learner import Learner
-from ..core.options import one_of, switch, whole
-from ..core.table import Table, expect_table
-from ..core.tree import Model, Tree
-from ..core.words import excerpt, show_name
-from ..errors import OptionError
-from ..induce import fit_recorded, fit_tree, or_default
-from ..learners import catalogue
+from ..accelerated.fitting import quick_grower
+from ..api import catalogue
+from ..api.answers import to_rules
+from ..api.fitting import fit_observed, or_default
+from ..base.options import switch
+from ..data.costs import ClassWeight, with_costs
+from ..data.table import Table, full_table
+from ..errors import OptionError, excerpt, one_of, whole
+from ..learners.base import EnsembleLearner
 from ..learners.cost_complexity import Link
 from ..learners.importance import feature_importance
-from ..rules import to_rules
+from ..learners.rows import Rows
+from ..model.either import Model
+from ..model.ensemble import Ensemble
+from ..model.learner import Learner
+from ..model.tree import Tree
+from ..tables import Attribute, show_name
 from .page import webpage
 from .page.blocks import Block, notes_once, to_markdown, to_text
 from .page.small_table import SMALL_TABLE, WORKSHEET_TABLE, rows_record, table_record
 from .pictures.svg import to_svg
 from .prose import solution
-from .prose.merges import merging_record
-from .prose.rounds import Roots, rounds_record, rounds_story
-from .prose.worksheet import Worksheet
+from .prose.rounds import ROUNDS_STORIES
+from .prose.worksheet import WORKSHEETS
+from .working.by_learner import working_for
 from .working.given_node import open_given_node
-from .working.log import MemberPage, Notebook, Page, parse_path
-from .working.nodes import Record, Working, pruning_record
+from .working.log import FitLog, MemberWatcher, Watcher, parse_path
+from .working.nodes import Record
+from .working.pruning import pruning_record
+from .working.rounds import ROUNDS, Roots
 
 _DEFAULT_DEPTH = 2
 _WIDEST_DRAWING = 1500  # pixels, which can still be read on a printed page
@@ -44,11 +50,10 @@ class Explanation:
     _is_worksheet = False  # for a pickle from before there were worksheets
 
     def __init__(
-        self, tree: Any, record: Record, links: dict[int, str], depth: int, worksheet: bool = False
+        self, tree: Any, record: Record, links: dict[int, str], worksheet: bool = False
     ) -> None:
         self.tree = tree  # or the ensemble
-        self._record, self._links = record, links  # `depth` is only for callers of release 1.0
-        self._is_worksheet = worksheet
+        self._record, self._links, self._is_worksheet = record, links, worksheet
 
     def render(self, format: WorkingFormat = "text") -> str:
         """Return the solution as "text", "markdown", "html" or "json"."""
@@ -56,9 +61,7 @@ class Explanation:
         if format == "json" and self._is_worksheet:
             raise OptionError("a worksheet is text, markdown or html; JSON would hold the answers")
         if format == "json":
-            from ..store.model import model_to_json
-
-            return json.dumps({**self._record, "tree": model_to_json(self.tree)}) + "\n"
+            return json.dumps({**self._record, "tree": self.tree.to_json()}) + "\n"
         if format == "html":
             kind = "Worksheet" if self._is_worksheet else "Decision tree"
             return webpage.page(f"{kind} for {show_name(self.tree.target)}", self._repr_html_())
@@ -75,7 +78,8 @@ class Explanation:
 
     def _blocks(self) -> list[Block]:
         if self._is_worksheet:
-            return list(notes_once(Worksheet(self._record, self.tree.attributes).blocks()))
+            worksheet = WORKSHEETS[self.tree.learner.algorithm](self._record, self.tree.attributes)
+            return list(notes_once(worksheet.blocks()))
         return list(notes_once(self._solution()))
 
     def _solution(self) -> Iterator[Block]:
@@ -85,7 +89,7 @@ class Explanation:
             yield from solution.listing("The tree", self.tree, "dtref fit", rank=1)
             yield from solution.listing("Rules", to_rules(self.tree), "dtref rules", rank=0.01)
         else:
-            yield from rounds_story(self._record, self.tree)
+            yield from ROUNDS_STORIES[self.tree.learner.algorithm](self._record, self.tree).blocks()
         yield from solution.importance(self._record)
         yield from solution.closing(self._record)
 
@@ -118,61 +122,47 @@ def explain(
     cuts, attributes = whole("cuts", cuts, 1), whole("attributes", attributes, 1)
     usual_depth = _DEFAULT_DEPTH if node is None else 0
     depth = whole("depth", usual_depth if depth is None else depth)
-    expect_table(table)
+    table = full_table(table)
     table = with_costs(table, class_weight)
     learner = or_default(learner, table.task)
-    is_ensemble = hasattr(learner, "assemble")
-    if switch("worksheet", worksheet) and is_ensemble:
-        raise OptionError("a worksheet is for one tree; choose id3, c45, cart or chaid")
-    if member is not None and not is_ensemble:
+    is_worksheet = switch("worksheet", worksheet)
+    if isinstance(learner, EnsembleLearner):
+        if is_worksheet:
+            raise OptionError("a worksheet is for one tree; choose id3, c45, cart or chaid")
+        if member is None:
+            return _of_ensemble(table, learner, node)
+        member = whole("member", member, 1)
+    elif member is not None:
         raise OptionError("member applies to forests and boosting only; drop it")
-    if is_ensemble and member is None:
-        if node is not None:
-            raise OptionError(
-                "an ensemble has many trees; name a member (--member) whose node to open"
-            )
-        return _of_ensemble(table, learner)
-    start = () if node is None else parse_path(node)
-    if start is None:
-        notebook = open_given_node(table, learner, node or "", depth)
-        tree = fit_tree(table, learner, None)
-    else:
-        notebook = Notebook(start, depth)
-        tree = _recorded_tree(table, learner, member, Page(notebook))
-    if not notebook.grown:
-        raise OptionError(f"the grown tree has no node {excerpt(node)}; try a shorter path")
+    model, log = _followed_fit(table, learner, member, node, depth)
+    tree = model if isinstance(model, Tree) else model.members[(member or 1) - 1].tree
     record, shown = _opening(table, tree), table
-    if member is not None:
-        shown = notebook.grown[0][1].table  # a bag, or a round's weights or residuals
+    if isinstance(model, Ensemble):
+        shown = log.grown[0][1].table  # a bag, or a round's weights or residuals
         record.update(member=member, member_of=learner.algorithm)
-        if learner.algorithm != "boosting":
+        if ROUNDS[learner.algorithm].reweighs_rows:
             record["weighted"] = True
-    record.update(table_record(shown, WORKSHEET_TABLE if worksheet else SMALL_TABLE))
+    record.update(table_record(shown, WORKSHEET_TABLE if is_worksheet else SMALL_TABLE))
     limits = {"node": node or "root", "depth": depth, "cuts": cuts, "attributes": attributes}
-    record.update(limits=limits, grown=notebook.nodes, nodes=[])
-    working, is_chaid = Working(table, tree.learner, cuts), learner.algorithm == "chaid"
-    for page, rows in notebook.grown:
-        each = merging_record(page, rows, learner) if is_chaid else working.node(page, rows)
+    record.update(limits=limits, grown=log.nodes, nodes=[])
+    working = working_for(tree.learner, bool(tree.classes))(table, tree.learner, cuts)
+    for watcher, rows in log.grown:
+        each = working.node(watcher, rows, _attributes_at(learner, member, watcher, rows))
         if "table" in record:
             each["rows"] = rows_record(rows, shown)
         record["nodes"].append(each)
-    record["pruning_steps"] = len(notebook.pruning)
-    record["pruning"] = [
-        pruning_record(page, step, tree.learner)
-        for number, (page, step) in enumerate(notebook.pruning)
-        if page.watching or (isinstance(step, Link) and number < _LINKS_SHOWN)
-    ]
-    links = {} if notebook.is_given else _links(tree, notebook)
-    return Explanation(tree, record, links, depth, worksheet)
+    record.update(_pruning(log, tree))
+    return Explanation(tree, record, {} if log.is_given else _links(tree, log), is_worksheet)
 
 
-def _of_ensemble(table: Table, learner: Learner) -> Explanation:
+def _of_ensemble(table: Table, learner: EnsembleLearner, node: str | None) -> Explanation:
+    if node is not None:
+        raise OptionError("an ensemble has many trees; name a member (--member) whose node to open")
     roots = Roots()
-    model: Any = fit_recorded(table, learner, roots)
-    record = {**_opening(table, model), "limits": {}, "members": rounds_record(model, roots)}
-    if model.out_of_bag:
-        record["features"] = model.learner.to_draw(table)
-    return Explanation(model, {**record, **table_record(table, SMALL_TABLE)}, {}, 0)
+    model = learner.learn(table, quick_grower(roots))
+    rounds = ROUNDS[learner.algorithm](model).record(table, roots)
+    record = {**_opening(table, model), "limits": {}, **rounds, **table_record(table, SMALL_TABLE)}
+    return Explanation(model, record, {})
 
 
 def _opening(table: Table, model: Model) -> Record:
@@ -187,34 +177,59 @@ def _opening(table: Table, model: Model) -> Record:
     }
 
 
-def _recorded_tree(table: Table, learner: Any, member: int | None, page: Page) -> Tree:
-    """Grow the tree, or no more of an ensemble than it takes: a larger only extends a smaller."""
-    if member is None:
-        return fit_tree(table, learner, page)
-    member = whole("member", member, 1)
-    size = "trees" if learner.algorithm == "forest" else "rounds"
-    shorter = replace(learner, **{size: min(member, getattr(learner, size))})
-    model: Any = fit_recorded(table, shorter, MemberPage(page, member - 1))
-    if member > len(model.members):
-        raise OptionError(f"there is no member {member:,}: it has {len(model.members):,} trees")
-    tree: Tree = model.members[member - 1].tree
-    return tree
+def _followed_fit(
+    table: Table, learner: Learner, member: int | None, node: str | None, depth: int
+) -> tuple[Model, FitLog]:
+    """Fit, and keep the rows of the nodes to open. An ensemble stops soon after its `member`."""
+    start = () if node is None else parse_path(node)
+    if start is None:
+        log = open_given_node(table, learner, node or "", depth)
+        return fit_observed(table, learner, None), log
+    log = FitLog(start, depth)
+    model: Model
+    if isinstance(learner, EnsembleLearner) and member:
+        watcher = MemberWatcher(Watcher(log), member - 1)
+        model = learner.shortened(member).learn(table, quick_grower(watcher))
+        if member > len(model.members):
+            raise OptionError(f"there is no member {member:,}: it has {len(model.members):,} trees")
+    else:
+        model = fit_observed(table, learner, Watcher(log))
+    if not log.grown:
+        raise OptionError(f"the grown tree has no node {excerpt(node)}; try a shorter path")
+    return model, log
 
 
-def _links(tree: Tree, notebook: Notebook) -> dict[int, str]:
+def _attributes_at(
+    learner: Learner, member: int | None, watcher: Watcher, rows: Rows
+) -> Sequence[Attribute]:
+    if isinstance(learner, EnsembleLearner) and member:
+        return learner.attributes_at(member - 1, watcher.branches, rows)
+    return rows.table.attributes
+
+
+def _pruning(log: FitLog, tree: Tree) -> Record:
+    shown = [
+        pruning_record(watcher, step, tree.learner)
+        for number, (watcher, step) in enumerate(log.pruning)
+        if watcher.watching or (isinstance(step, Link) and number < _LINKS_SHOWN)
+    ]
+    return {"pruning_steps": len(log.pruning), "pruning": shown}
+
+
+def _links(tree: Tree, log: FitLog) -> dict[int, str]:
     """Find where each node of the result is worked. Pruning may have raised it from elsewhere."""
-    opened = {page.path for page, _ in notebook.grown}
-    raises = any(getattr(step, "decision", "") == "raise" for _, step in notebook.pruning)
-    pages, links = {0: Page(notebook)}, {}
+    opened = {watcher.path for watcher, _ in log.grown}
+    raises = any(getattr(step, "decision", "") == "raise" for _, step in log.pruning)
+    watchers, links = {0: Watcher(log)}, {}
     for position, node in enumerate(tree.nodes):
-        page = pages.get(position)
-        if page is None:
+        watcher = watchers.get(position)
+        if watcher is None:
             continue
-        grown_at = notebook.origins[id(node.test)] if raises and node.test else page
+        grown_at = log.origins[id(node.test)] if raises and node.test else watcher
         if grown_at.path in opened:
             links[position] = f"#node-{grown_at.path}"
-        elif raises and not notebook.start:
+        elif raises and not log.start:
             links[position] = "#pruning"
-        if node.test and (raises or page.level < len(notebook.start) + notebook.depth):
-            pages.update({c: grown_at.below(node.test, i) for i, c in enumerate(node.children)})
+        if node.test and (raises or watcher.level < len(log.start) + log.depth):
+            watchers.update({c: grown_at.below(node.test, i) for i, c in enumerate(node.children)})
     return links

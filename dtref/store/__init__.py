@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: MIT
-"""The model file, and old pickles. A vendored copy may delete this folder."""
+"""The model file. A vendored copy may delete this folder."""

@@ -4,42 +4,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
-from ..core import limits
-from ..core.tree import Tree
+from ..base import limits
 from ..errors import Error, ModelError
-from .nodes import node_to_json, nodes_from_json
+from ..model.ensemble import Ensemble, Member, OutOfBag, step_name
+from ..model.tree import Tree
+from .nodes import nodes_from_json
 from .strict_json import finite, list_of, required
-
-if TYPE_CHECKING:
-    from ..ensembles.model import Ensemble
-
-
-def ensemble_to_json(model: Ensemble) -> dict[str, Any]:
-    return {
-        "root": node_to_json(model.root),
-        "start": list(model.start),
-        "divisor": model.divisor,
-        **({"out_of_bag": asdict(model.out_of_bag)} if model.out_of_bag else {}),
-        **({"stopped": model.stopped} if model.stopped else {}),
-        "members": [
-            {
-                "vote": member.vote,
-                **({} if member.error is None else {"error": member.error}),
-                **({} if member.tree.classes else {"output": member.output}),
-                "nodes": [node_to_json(node) for node in member.tree.nodes],
-            }
-            for member in model.members
-        ],
-    }
 
 
 def ensemble_from_json(document: Mapping[str, Any], bare: Tree) -> Ensemble:
     """Read the members. `bare` has the model's columns and learner, and no nodes."""
-    from ..ensembles.model import Ensemble, Member, OutOfBag, step_name
-
     learner: Any = bare.learner
     (root,) = nodes_from_json([required(document, "root", dict)], bare)
     start = tuple(finite({"start": each}, "start") for each in required(document, "start", list))

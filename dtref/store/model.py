@@ -5,103 +5,86 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
-from ..core import limits
-from ..core.attribute import DATE, NOMINAL, NUMERIC, Attribute
-from ..core.columns import refuse_repeats
-from ..core.conventions import check_conventions
-from ..core.disk import FilePath, naming, read_bytes, write_text
-from ..core.learner import LATER_OPTIONS
-from ..core.options import one_of
-from ..core.reading import Reading
-from ..core.table import CLASSIFICATION, TASKS
-from ..core.tree import Model, Tree, expect_model
-from ..core.validation import ValidatedStage, Validation
-from ..core.words import exact_number, excerpt
-from ..errors import Error, ModelError
-from ..learners import catalogue
-from .members import ensemble_from_json, ensemble_to_json
-from .nodes import node_to_json, nodes_from_json
+from .. import trees
+from ..api import catalogue
+from ..base import limits
+from ..base.disk import FilePath, naming, read_bytes, write_text
+from ..base.options import expect
+from ..data.attribute import DATE, Attribute, ignoring_case
+from ..data.columns import refuse_repeats
+from ..data.conventions import check_conventions
+from ..data.reading import Reading
+from ..data.table import CLASSIFICATION, TASKS
+from ..errors import Error, ModelError, excerpt, one_of
+from ..learners.base import EnsembleLearner
+from ..model.either import Model
+from ..model.ensemble import Ensemble
+from ..model.fitted import FORMAT_VERSION
+from ..model.tree import Tree
+from ..model.validation import ValidatedStage, Validation
+from ..tables import NOMINAL, NUMERIC
+from .members import ensemble_from_json
+from .nodes import nodes_from_json
 from .strict_json import finite, is_number, list_of, nullable, numbers_of, parse_json, required
 
-VERSION = 2  # the newest; a model is written in the oldest that can hold it
 KINDS = {f"{task}-{form}": task for form in ("tree", "ensemble") for task in TASKS}
-_FIRST_ALGORITHMS = ("id3", "c45", "cart")  # those of version 1
-_OPTIONAL = ("weighted", "date_marks")  # keys of "reading" that are written only when set
 
 
-def save(tree: Model, path: FilePath) -> None:
+def dumps(tree: trees.Tree | Ensemble) -> str:
+    """Return the text of a model file. It has a line for each key, and for each node or member."""
+    if not isinstance(tree, Ensemble):
+        trees.require_tree(tree)
+    *first, (last, items) = tree.to_json().items()
+    head = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in first)
+    body = ",\n".join(json.dumps(item, separators=(",", ":")) for item in items)
+    text = f'{{\n{head}"{last}": [\n{body}\n]\n}}\n'
+    if len(text) > limits.MODEL_BYTES:
+        raise ModelError(
+            f"the model is over the limit of {limits.MODEL_BYTES // 2**20} MiB; "
+            "grow a smaller tree with --min-leaf or --max-depth"
+        )
+    return text
+
+
+def loads(text: str | bytes) -> Any:
+    """Read a `Tree` or an `Ensemble`, checking all of it. Nothing in the text is ever executed.
+
+    >>> import dtref
+    >>> tree = dtref.fit(dtref.sample("tennis"))
+    >>> loads(dumps(tree)) == tree
+    True
+    """
+    expect("text", text, (str, bytes), "the text of a model file", ModelError)
+    if len(text) > limits.MODEL_BYTES:
+        raise ModelError(f"the text is over the limit of {limits.MODEL_BYTES // 2**20} MiB")
+    try:
+        return model_from_json(parse_json(text))
+    except Error as error:
+        remedy = "" if "; " in str(error) else "; give a model written by 'dtref fit -o'"
+        raise ModelError(f"{error}{remedy}") from None
+
+
+def save(tree: trees.Tree | Ensemble, path: FilePath) -> None:
     """Write a model file. If writing fails, a file that was there is left as it was."""
-    expect_model(tree)
-    document = model_to_json(tree)
-    last, items = document.popitem()  # the nodes, or the members: one on each line
-    lines = ",\n".join(json.dumps(item, separators=(",", ":")) for item in items)
-    head = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in document.items())
-    text = f'{{\n{head}"{last}": [\n{lines}\n]\n}}\n'
     with naming(path, ModelError):
-        if len(text) > limits.MODEL_BYTES:
-            raise ModelError(
-                f"the model is over the limit of {limits.MODEL_BYTES // 2**20} MiB; "
-                "grow a smaller tree with --min-leaf or --max-depth"
-            )
-        write_text(path, text)
+        write_text(path, dumps(tree))
 
 
 def load(path: FilePath) -> Any:
-    """Read a `Tree` or an `Ensemble`, checking all of it. Nothing in the file is ever executed."""
+    """Read a model file, as `loads` reads its text."""
     with naming(path, ModelError):
-        data = read_bytes(path, limits.MODEL_BYTES)
-        try:
-            return model_from_json(parse_json(data))
-        except Error as error:
-            remedy = "" if "; " in str(error) else "; give a model written by 'dtref fit -o'"
-            raise ModelError(f"{error}{remedy}") from None
-
-
-def model_to_json(tree: Model) -> dict[str, Any]:
-    learner = catalogue.learner_to_json(tree.learner, task=tree.task)
-    later: dict[str, Any] = {}  # the keys that version 1 lacks
-    if tree.costs:
-        later["class_weight"] = list(map(exact_number, tree.costs))
-    if tree.validation:
-        stages = list(map(asdict, tree.validation.stages))
-        later["validation"] = {"alpha": tree.validation.alpha, "stages": stages}
-    is_first_kind = tree.task == CLASSIFICATION and tree.learner.algorithm in _FIRST_ALGORITHMS
-    is_first = is_first_kind and not later and learner.keys().isdisjoint(LATER_OPTIONS)
-    if isinstance(tree, Tree):
-        form, body = "tree", {"nodes": [node_to_json(node) for node in tree.nodes]}
-    else:
-        form, body = "ensemble", ensemble_to_json(tree)
-    return {
-        "format": "dtref",
-        "version": 1 if is_first else 2,
-        "kind": f"{tree.task}-{form}",
-        "target": tree.target,
-        **({"classes": list(tree.classes)} if tree.classes else {}),
-        "attributes": [attribute_to_json(attribute) for attribute in tree.attributes],
-        "learner": learner,
-        "reading": {
-            key: list(value) if isinstance(value, tuple) else value
-            for key, value in asdict(tree.reading).items()
-            if value or key not in _OPTIONAL
-        },
-        **later,
-        **body,
-    }
-
-
-def attribute_to_json(attribute: Attribute) -> dict[str, Any]:
-    values = {"values": list(attribute.values)} if attribute.type == NOMINAL else {}
-    unit = {"unit": "seconds"} if attribute.is_duration else {}
-    return {"name": attribute.name, "type": attribute.type, **values, **unit}
+        return loads(read_bytes(path, limits.MODEL_BYTES))
 
 
 def require_known_version(document: Mapping[str, Any]) -> None:
     version = required(document, "version", int)
-    if not 1 <= version <= VERSION:
-        cause = "is newer than this dtref; upgrade" if version > VERSION else "does not exist"
+    if not 1 <= version <= FORMAT_VERSION:
+        cause = (
+            "is newer than this dtref; upgrade" if version > FORMAT_VERSION else "does not exist"
+        )
         raise ModelError(f"format version {excerpt(version)} {cause}")
     one_of("'kind'", document.get("kind"), ["classification-tree"] if version == 1 else list(KINDS))
 
@@ -117,9 +100,13 @@ def model_from_json(document: Any) -> Model:
     learner = catalogue.learner_from_json(required(document, "learner", dict))
     is_ensemble = document["kind"].endswith("ensemble")
     suits_task = classes or learner.algorithm in catalogue.FOR_NUMBERS
-    if is_ensemble != hasattr(learner, "assemble") or not suits_task:
+    if is_ensemble != isinstance(learner, EnsembleLearner) or not suits_task:
         raise ModelError(f"a {document['kind']} is not made by {learner.algorithm!r}")
-    reading = reading_from_json(required(document, "reading", dict))
+    reading = Reading(columns=(*(attribute.name for attribute in attributes), target))
+    if "reading" in document:  # the kernel's trees have none
+        reading = reading_from_json(required(document, "reading", dict))
+    if reading.fold_case:
+        attributes = ignoring_case(attributes)
     costs = numbers_of(document, "class_weight", len(classes)) if "class_weight" in document else ()
     tree = Tree(attributes, target, classes, (), learner, reading, costs, validation_of(document))
     if is_ensemble:

@@ -4,50 +4,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from datetime import date
 from math import fsum, isclose, isfinite
 from typing import Any
 
-from ..core import limits
-from ..core.attribute import DATE, NOMINAL, Attribute
-from ..core.columns import refuse_repeats
-from ..core.questions import Cuts, Groups, Test
-from ..core.tree import Node, Tree
-from ..core.words import exact_number, excerpt
-from ..errors import Error, ModelError
-from ..learners.j48 import EPSILON
-from ..learners.merged_tests import MergedCuts, MergedGroups
-from ..learners.significance import Significance
+from ..base import limits
+from ..data.attribute import DATE
+from ..data.columns import refuse_repeats
+from ..errors import Error, ModelError, excerpt
+from ..learners.c45.j48 import EPSILON
+from ..learners.chaid.merged_tests import MergedCuts, MergedGroups
+from ..learners.chaid.significance import Significance
+from ..model.groups import Groups
+from ..model.tree import Node, Tree
+from ..tables import NOMINAL, Attribute
+from ..trees import Cuts, Test
 from .strict_json import finite, is_number, list_of, nullable, numbers_of, required
-
-
-def describe_test(test: Test) -> dict[str, Any]:
-    name = test.attribute.name
-    if isinstance(test, (MergedCuts, MergedGroups)):
-        return {"attribute": name, **_describe_merged(test)}
-    if isinstance(test, Cuts):
-        return {"attribute": name, "threshold": _written(test.attribute, test.threshold)}
-    if test.subset is not None:
-        return {"attribute": name, "subset": list(test.subset)}
-    return {"attribute": name, "values": list(test.attribute.values)}
-
-
-def _written(attribute: Attribute, threshold: float) -> object:
-    value = attribute.value(threshold)
-    return value.isoformat() if isinstance(value, date) else value
-
-
-def _describe_merged(test: MergedCuts | MergedGroups) -> dict[str, Any]:
-    assert test.significance
-    found = {**vars(test.significance), "adjusted_p": test.significance.adjusted_p}
-    if isinstance(test, MergedCuts):
-        thresholds = [_written(test.attribute, each) for each in test.thresholds]
-        return {"thresholds": thresholds, "missing": test.missing, **found}
-    groups = [
-        [*group, None] if branch == test.missing else [*group]
-        for branch, group in enumerate(test.groups)
-    ]
-    return {"groups": groups, **found}
 
 
 def _merged_test(record: Mapping[str, Any], attribute: Attribute, is_ordered: bool) -> Test:
@@ -71,16 +42,6 @@ def _merged_test(record: Mapping[str, Any], attribute: Attribute, is_ordered: bo
     known = tuple(tuple(value for value in group if value is not None) for group in groups)
     missing = next((branch for branch, group in enumerate(groups) if None in group), None)
     return MergedGroups(attribute, known, False, missing, found, is_ordered)
-
-
-def node_to_json(node: Node) -> dict[str, Any]:
-    spelt = {weight: exact_number(weight) for weight in set(node.weights)}
-    weights = list(map(spelt.__getitem__, node.weights))
-    test = {**describe_test(node.test), "children": list(node.children)} if node.test else {}
-    if node.squared_error is None:
-        return {**(test or {"class": node.label}), "weights": weights}
-    mean = {"mean" if test else "value": node.label}
-    return {**test, **mean, "weights": weights, "squared_error": node.squared_error}
 
 
 def nodes_from_json(records: Sequence[Mapping[str, Any]], tree: Tree) -> tuple[Node, ...]:

@@ -8,9 +8,8 @@ from collections.abc import Mapping
 from sys import float_info
 from typing import Any, TypeVar
 
-from ..core import limits
-from ..core.words import excerpt
-from ..errors import ModelError
+from ..base import limits
+from ..errors import ModelError, excerpt
 
 _Field = TypeVar("_Field")
 _NOUNS = {

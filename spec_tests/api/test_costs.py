@@ -91,13 +91,13 @@ def test_cross_validation_gives_the_size_the_training_score_and_each_fold():
 
 def test_nothing_is_learnt_from_a_test_fold(monkeypatch):
     """Each fold's tree is the one that its training rows alone give: alpha and balance too."""
-    grown, fit_recorded = [], trials.fit_recorded
+    grown, fit_observed = [], trials.fit_observed
 
     def noting(table, learner, *others):
-        grown.append((table, fit_recorded(table, learner, *others)))
+        grown.append((table, fit_observed(table, learner, *others)))
         return grown[-1][1]
 
-    monkeypatch.setattr(trials, "fit_recorded", noting)
+    monkeypatch.setattr(trials, "fit_observed", noting)
     cross_validate(data("tennis"), CART(alpha="cv", folds=3), folds=2, class_weight="balanced")
     assert [len(table) for table, _ in grown] == [14, 7, 7]
     for table, tree in grown[1:]:

@@ -8,12 +8,12 @@ from hypothesis import given, settings
 
 import dtref
 from dtref import CHAID, AdaBoost, Boosting, Forest, fit
-from dtref.core import limits
+from dtref.base import limits
 from dtref.ensembles.base import within_limits
-from dtref.ensembles.model import Member
 from dtref.estimator import TreeClassifier, TreeRegressor
 from dtref.export import export
 from dtref.files.tables import sample_text
+from dtref.model.ensemble import Member
 from dtref.oracle import check
 from dtref.show import draw, explain
 

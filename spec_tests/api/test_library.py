@@ -9,10 +9,10 @@ import pytest
 
 import dtref
 from dtref import classify, fit, probabilities, to_rules, trace
-from dtref.core import limits
+from dtref.api import catalogue
+from dtref.base import limits
 from dtref.discretize import best_threshold, candidates, discretize
 from dtref.export import export
-from dtref.learners import catalogue
 from dtref.measures import entropy, gain, gain_ratio, gini, gini_gain, split_info
 
 from ..support import close, data, line, refuses

@@ -7,11 +7,11 @@ import pytest
 
 import dtref
 from dtref import estimator
+from dtref.api.weight_scale import weight_warnings
 from dtref.cli import commands
-from dtref.core.costs import with_costs
+from dtref.data.costs import with_costs
 from dtref.estimator import TreeClassifier
 from dtref.evaluate import holdout
-from dtref.learners.weight_scale import weight_warnings
 from dtref.oracle import check
 from dtref.show import draw, explain
 
@@ -35,9 +35,9 @@ def test_a_warning_does_not_wait_for_the_fit(cli, write, monkeypatch, words):
     cells, labels, weights = DOUBTS[words]
     for module, name in (
         (estimator.base, "fit"),
-        (commands, "fit_recorded"),
-        (dtref.evaluate.trials, "fit_recorded"),
-        (dtref.show.explanation, "fit_tree"),
+        (commands, "fit_observed"),
+        (dtref.evaluate.trials, "fit_observed"),
+        (dtref.show.explanation, "fit_observed"),
     ):
         monkeypatch.setattr(module, name, interrupt)
     with pytest.warns(UserWarning, match=words) as caught, pytest.raises(KeyboardInterrupt):

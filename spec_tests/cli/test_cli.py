@@ -12,6 +12,7 @@ from typing import get_args
 import pytest
 
 import dtref
+from dtref.api.fitting import fit_observed
 from dtref.cli import commands, terminal
 from dtref.cli.arguments import parse
 from dtref.cli.main import main
@@ -192,7 +193,7 @@ def test_an_interruption_or_a_lack_of_memory_is_one_line(cli, monkeypatch, error
     def stop(*arguments):
         raise error
 
-    monkeypatch.setattr(commands, "fit_recorded", stop)
+    monkeypatch.setattr(commands, "fit_observed", stop)
     result = cli("fit", TENNIS, "-o", "model.json")
     assert (result[0], result[2].count("\n"), os.listdir()) == (status, 1, [])
 
@@ -232,7 +233,7 @@ def test_progress_counts_the_weight_that_has_reached_its_leaves(monkeypatch):
     monkeypatch.setattr(terminal, "_PATIENCE", 0)
     with terminal.progress() as state:
         state.start("fitting", 28)
-        dtref.induce.fit_recorded(dtref.sample("tennis"), None, state)
+        fit_observed(dtref.sample("tennis"), None, state)
         while "dtref: fitting, 50% (" not in sys.stderr.getvalue():
             os.sched_yield()
     assert sys.stderr.getvalue().endswith(" \r")

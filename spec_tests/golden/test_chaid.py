@@ -7,9 +7,9 @@ import pytest
 
 import dtref
 from dtref import CHAID, fit
-from dtref.learners.catalogue import learner_from_json
-from dtref.learners.chaid import bin_edges
-from dtref.learners.significance import log_tail, ways_to_merge
+from dtref.api.catalogue import learner_from_json
+from dtref.learners.chaid.learner import bin_edges
+from dtref.learners.chaid.significance import log_tail, ways_to_merge
 from dtref.show import explain
 
 from ..support import GOLDEN, data, line, nested

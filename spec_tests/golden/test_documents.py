@@ -8,7 +8,7 @@ import pytest
 
 import dtref
 from dtref import discretize, measures
-from dtref.learners import catalogue
+from dtref.api import catalogue
 
 from ..support import GOLDEN, data, nested, outline, plain
 

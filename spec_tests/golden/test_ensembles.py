@@ -7,8 +7,9 @@ import pytest
 
 import dtref
 from dtref import Forest, fit
-from dtref.core.stream import in_canonical_order, shuffled, split_mix
-from dtref.learners.catalogue import learner_from_json
+from dtref.api.catalogue import learner_from_json
+from dtref.base.random_stream import shuffled, split_mix
+from dtref.data.folds import in_canonical_order
 from dtref.oracle.judge.ensembles.bags import stream_output
 
 from ..support import GOLDEN, close, data, line

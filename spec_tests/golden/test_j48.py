@@ -5,8 +5,8 @@ import json
 import pytest
 
 import dtref
+from dtref.api import catalogue
 from dtref.export import export
-from dtref.learners import catalogue
 from dtref.oracle import check
 from dtref.oracle.problem import Problem
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import dtref
-from dtref.learners.catalogue import learner_from_json
+from dtref.api.catalogue import learner_from_json
 
 from ..support import GOLDEN
 from ..support.regression import recorded_rows

@@ -213,8 +213,9 @@ def test_a_subclass_of_the_forest_is_shown_every_attribute():
     """A forest borrows CART's rows, which know only how CART chooses."""
 
     class Last(dtref.Forest):
-        def choose(self, rows, attributes):
-            return self.cart.offer([*rows.crosstabs(attributes)][-1])
+        def draw(self, rows, key):
+            attributes = rows.table.attributes
+            return attributes, self.cart.offer([*rows.crosstabs(attributes)][-1])
 
     table = to_table([["uv"[i % 2], "pq"[i % 3 == 0], "ab"[i % 2]] for i in range(200)])
     assert dtref.fit(table, Last(trees=1)).members[0].tree.root.attribute == "x1"
@@ -224,7 +225,7 @@ def test_a_subclass_of_a_learner_is_shown_every_attribute():
     """The accelerators know how ID3 chooses, but not how a student's variant of it does."""
 
     class Last(ID3):
-        def choose(self, rows, attributes):
+        def best(self, rows, attributes):
             return self.offer([*rows.crosstabs(attributes)][-1])
 
     table = to_table([["uv"[i % 2], "pq"[i % 3 == 0], "ab"[i % 2]] for i in range(200)])

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import fit
-from dtref.core.record import Recorder
-from dtref.induce import fit_recorded
-from dtref.learners.pessimistic import Pruning, estimated_errors
+from dtref.api.fitting import fit_observed
+from dtref.learners.c45.pessimistic import Pruning, estimated_errors
+from dtref.learners.observer import Observer
 from dtref.show import explain
-from dtref.store.model import model_from_json, model_to_json
+from dtref.store.model import model_from_json
 
 from ..support import close, line
 from ..support.strategies import (
@@ -108,7 +108,7 @@ def test_c9_a_confidence_above_one_half_adds_nothing():
     assert estimated_errors([9, 5], 0.5) == close(5.5)
 
 
-class Steps(Recorder):
+class Steps(Observer):
     def __init__(self):
         self.changes = 0
 
@@ -126,7 +126,7 @@ def test_c9_pruning_never_enlarges_a_tree_and_each_step_costs_at_most_a_tenth(ta
         )
 
     grown, steps = fit(table, replace(learner, prune=False)), Steps()
-    pruned = fit_recorded(table, replace(learner, prune=True), steps)
+    pruned = fit_observed(table, replace(learner, prune=True), steps)
     assert len(pruned.nodes) <= len(grown.nodes)
     assert estimate(pruned) <= estimate(grown) + (0.1 + 1e-6) * steps.changes + 1e-9
 
@@ -145,4 +145,4 @@ def test_c10_a_tree_without_weight_gives_even_shares():
         "a": 0.5,
         "b": 0.5,
     }
-    assert model_from_json(model_to_json(dtref.fit(table))) == dtref.fit(table)
+    assert model_from_json(dtref.fit(table).to_json()) == dtref.fit(table)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import CART, CHAID, classify, fit, measures, probabilities
-from dtref.learners.significance import Significance, log_tail, ways_to_merge
+from dtref.learners.chaid.significance import Significance, log_tail, ways_to_merge
 from dtref.oracle import check
 
 from ..support import close, line, nested, refuses

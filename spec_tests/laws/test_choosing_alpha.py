@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import CART, fit
-from dtref.core.stream import random_folds
+from dtref.data.folds import random_folds
 
 from ..support import close, data, shape
 from ..support.regression import noisy_rows, number_tables, numbers, regression

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import AdaBoost, Boosting, Forest, estimate, fit, probabilities
-from dtref.core import parts
+from dtref.base import parts
 from dtref.evaluate import cross_validate
 from dtref.oracle import check
 
@@ -233,9 +233,9 @@ def test_t2_a_step_is_0_where_the_loss_has_no_curvature():
 
 @pytest.mark.parametrize("learner", [AdaBoost(), Boosting()])
 def test_b1_a_member_chooses_as_cart_does(learner):
-    """An ensemble is a `Learner` too, so it can be asked about one node."""
-    rows = learner.start(table := data("tennis"))
-    assert learner.choose(rows, table.attributes).test == fit(table, dtref.CART()).root.test
+    """Its first tree sees the table's own weights, and for two classes Gini is a variance."""
+    table = data("tennis")
+    assert fit(table, learner).members[0].tree.root.test == fit(table, dtref.CART()).root.test
 
 
 @pytest.mark.parametrize("learner", [Forest(3), AdaBoost(3), Boosting(3, 0.5, 1)])

@@ -7,8 +7,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from dtref import measures
-from dtref.core.exact import compare
 from dtref.measures import entropy, gain, gain_ratio, gini, gini_gain
+from dtref.model.exact import compare
 
 from ..support import (
     close,

@@ -6,10 +6,10 @@ import pytest
 
 import dtref
 from dtref import CART, fit
-from dtref.core.validation import ValidatedStage, Validation
 from dtref.evaluate import holdout
-from dtref.learners.choosing_alpha import chosen_stage
-from dtref.learners.path_table import error_meaning, path_rows, thinned
+from dtref.learners.cart.choosing_alpha import chosen_stage
+from dtref.learners.cart.path_table import error_meaning, path_rows, thinned
+from dtref.model.validation import ValidatedStage, Validation
 
 from ..support import close, data, line, refuses
 from ..support.regression import noisy_rows, numbers, regression

@@ -6,12 +6,13 @@ from math import log2
 import pytest
 
 from dtref import C45, CART, CHAID, ID3, fit
-from dtref.core import limits
-from dtref.learners import catalogue
-from dtref.learners.chaid_working import consider_merging, show_p
-from dtref.learners.j48 import Scoring, at_least, exceeds, is_zero
-from dtref.learners.significance import Significance, is_above, log_tail
-from dtref.learners.working import reconsider
+from dtref.accelerated.fitting import quick_grower
+from dtref.api import catalogue
+from dtref.base import limits
+from dtref.learners.c45.j48 import Scoring, at_least, exceeds, is_zero
+from dtref.learners.chaid.reasons import consider_merging, show_p
+from dtref.learners.chaid.significance import Significance, is_above, log_tail
+from dtref.learners.reasons import reconsider
 
 from ..support import close, data, line, plain, refuses
 from ..support.regression import numbers
@@ -21,7 +22,7 @@ XOR = to_table([[a, b, a == b] for a in "uv" for b in "uv"] * 3)
 
 
 def at_the_root(table, learner):
-    return reconsider(learner.start(table), learner, 0)
+    return reconsider(learner.start(table, quick_grower()), learner)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +89,7 @@ def test_c3_a_total_under_a_millionth_adds_no_term_either(parts):
 )
 def test_h8_a_leaf_has_a_reason(table, learner, reason, ranked, has_winner):
     """Attributes are ranked only once the node may have a test."""
-    found = consider_merging(learner.start(table), learner, 0)
+    found = consider_merging(learner.start(table, quick_grower()), learner)
     assert (reason in found.reason, len(found.ranked)) == (True, ranked)
     assert (bool(found.winner), fit(table, learner).leaves) == (has_winner, 1)
 
@@ -96,7 +97,7 @@ def test_h8_a_leaf_has_a_reason(table, learner, reason, ranked, has_winner):
 def test_h8_an_offer_has_its_groups_and_their_chi_square():
     """Missing cells are a category, so nothing is unknown."""
     rows = CHAID().start(table := line("uv" * 5, "ab" * 5))
-    offer = CHAID().choose(rows, table.attributes)
+    offer = CHAID().best(rows, table.attributes)
     assert (offer.branches, offer.unknown, offer.score) == ([[5, 0], [0, 5]], 0, close(10))
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import CART, estimate, fit, measures
-from dtref.core import parts
+from dtref.base import parts
 from dtref.oracle import check
 
 from ..support import close, refuses

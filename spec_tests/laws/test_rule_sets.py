@@ -4,8 +4,10 @@ import pytest
 
 import dtref
 from dtref import CHAID, ID3, fit, measures, to_rules
+from dtref.learners.cart.scores import variance_gain
 
-from ..support import data, line, refuses
+from ..support import data, line, refusesfrom dtref.learners.cart.scores import variance_gain
+
 from ..support.regression import numbers
 
 
@@ -44,6 +46,6 @@ def test_a_bound_of_100_percent_is_no_bound():
 
 def test_by_default_no_weight_is_unknown():
     """Two rows at -1 and 1 lose all their variance."""
-    assert measures.variance_gain([[1, -1], [1, 1]]) == 1
+    assert variance_gain([[1, -1], [1, 1]]) == 1
     with refuses("weights: "):
         measures.variance([1, 2], [1, -1])

@@ -3,7 +3,9 @@
 import pytest
 
 import dtref
-from dtref.core.ties import Offer, Voting, is_admissible, record_holder, tied_best
+from dtref.model.ties import tied_best
+from dtref.model.voting import Voting, scan_winner
+from dtref.rows import Offer, is_admissible
 
 from ..support import line, plain
 from ..support.strategies import to_table
@@ -63,16 +65,16 @@ def test_g6_the_more_rows_the_further_apart_are_scores_compared_again():
 
 def test_c1_a_lead_of_exactly_the_margin_is_none():
     """J48 asks for more than its margin, and takes a weight of just that much for something."""
-    assert record_holder([1.0, 1.5, 2.0], 0.5) == 2
-    assert record_holder([1.0, 1.5], 0.5) == 0
+    assert scan_winner([1.0, 1.5, 2.0], 0.5) == 2
+    assert scan_winner([1.0, 1.5], 0.5) == 0
     assert [Voting(0.5).is_empty([weight]) for weight in (0.4, 0.5)] == [True, False]
 
 
 def test_g7_a_minimum_forgives_a_billionth_of_a_row_however_large_it_is():
     """Rounding could not take more from a sum of weights; and any weight is more than none."""
     sides = [[[100 - short], [100.0]] for short in (0.9e-9, 1.1e-9)]
-    assert [is_admissible(each, 100) for each in sides] == [True, False]
-    assert [is_admissible([[weight], [1.0]], 0) for weight in (5e-324, 0.0)] == [True, False]
+    assert [is_admissible(map(sum, each), 100) for each in sides] == [True, False]
+    assert [is_admissible([weight, 1.0], 0) for weight in (5e-324, 0.0)] == [True, False]
 
 
 def test_g7_whole_class_weights_are_never_tied_by_the_tolerance():

@@ -9,7 +9,7 @@ import time
 import pytest
 
 import dtref
-from dtref.learners import catalogue
+from dtref.api import catalogue
 from dtref.oracle import assert_conforms, check, conform
 from dtref.oracle.tables.cases import fixed_cases
 

@@ -3,9 +3,9 @@
 import pytest
 
 from dtref import C45, CART, ID3, fit
+from dtref.api.catalogue import learner_to_json
 from dtref.cli.arguments import parse, parser
 from dtref.cli.flags import learner_of
-from dtref.learners.catalogue import learner_to_json
 from dtref.oracle import check, conform
 from dtref.oracle.dialects import DIALECTS
 

@@ -6,9 +6,8 @@ import pytest
 
 import dtref
 from dtref import CART, AdaBoost, Boosting, Forest, fit
-from dtref.ensembles.model import Member
+from dtref.model.ensemble import Member
 from dtref.oracle import check, conform
-from dtref.store.model import model_to_json
 
 from ..support import data, line, refuses
 from ..support.regression import numbers
@@ -61,7 +60,7 @@ def leaf_of(member):
     ],
 )
 def test_the_first_wrong_tree_or_figure_is_named(table, learner, edit, expected):
-    document = model_to_json(fit(table, learner))
+    document = fit(table, learner).to_json()
     assert check(table, document)
     edit(document)
     assert found(table, document) == [expected]
@@ -74,7 +73,7 @@ def test_the_order_of_columns_values_and_classes_is_the_models():
     for learner in (Forest(5), AdaBoost(3), Boosting(3)):
         assert check(TENNIS, fit(other, learner))
     with refuses("are not those of this table"):
-        check(TENNIS, {**model_to_json(fit(TENNIS, Boosting(1))), "classes": ["Yes", "Maybe"]})
+        check(TENNIS, {**fit(TENNIS, Boosting(1)).to_json(), "classes": ["Yes", "Maybe"]})
 
 
 def test_adaboost_must_stop_when_its_rule_says():
@@ -142,7 +141,7 @@ def test_a_right_model_passes_whole_and_any_figure_in_it_that_is_off_is_named(
     table, learner, options
 ):
     model = fit(table, learner, **options)
-    verdict, document = check(table, model), model_to_json(model)
+    verdict, document = check(table, model), model.to_json()
     assert (verdict.status, verdict.nodes) == (
         "passed",
         sum(len(m.tree.nodes) for m in model.members),
@@ -168,7 +167,7 @@ def test_a_right_model_passes_whole_and_any_figure_in_it_that_is_off_is_named(
 @pytest.mark.parametrize("unit", [1, 1e-9, 1e9])
 def test_a_figure_may_be_off_by_the_rounding_of_the_tables_largest_number(unit):
     table = numbers(range(6), [unit * (1e6 + y) for y in (-1, 1, -1, 1, -1, 1)])
-    forest, boosted = (model_to_json(fit(table, each)) for each in (Forest(3), Boosting(1)))
+    forest, boosted = (fit(table, each).to_json() for each in (Forest(3), Boosting(1)))
     score, step = forest["out_of_bag"]["score"], leaf_of(boosted["members"][0])["value"]
     for error, is_right in ((0.9e-7, True), (1.1e-7, False)):
         forest["out_of_bag"]["score"] = score + error * unit * score**0.5
@@ -199,7 +198,7 @@ def test_residuals_that_differ_by_over_a_millionth_of_their_size_are_judged():
         return check(table, replace(model, members=(Member(leaf, 0.1),))).status
 
     assert [status(900), status(1100)] == ["unchecked", "failed"]
-    early = model_to_json(fit(THREE, Boosting(1, max_depth=0)))
+    early = fit(THREE, Boosting(1, max_depth=0)).to_json()
     early["learner"]["max_depth"] = 1
     assert found(THREE, early) == [("should-split", 1)]
 
@@ -214,19 +213,19 @@ def test_residuals_that_differ_by_over_a_millionth_of_their_size_are_judged():
     ],
 )
 def test_a_wrong_figure_of_the_whole_is_found_before_any_node_is_examined(edit, words):
-    edit(document := model_to_json(fit(RENTS, Boosting(2))))
+    edit(document := fit(RENTS, Boosting(2)).to_json())
     verdict = check(RENTS, document)
     assert (verdict.nodes, [words in each.reason for each in verdict.failures]) == (0, [True])
 
 
 def test_a_start_may_be_off_by_the_rounding_of_the_largest_number():
     table = numbers([1, 2], [-1e9, 1e9])
-    document = model_to_json(fit(table, Boosting(1)))
+    document = fit(table, Boosting(1)).to_json()
     assert [check(table, {**document, "start": [x]}).nodes for x in (0.9e-4, 1.1e-4)] == [3, 0]
 
 
 def test_a_fault_counts_the_nodes_up_to_it_and_is_opened_only_by_number():
-    document = model_to_json(fit(TENNIS, AdaBoost(3)))
+    document = fit(TENNIS, AdaBoost(3)).to_json()
     leaf_of(document["members"][1]).update({"class": "stranger"})
     assert (check(TENNIS, document).nodes, check(TENNIS, document).unchecked) == (6, ())
     document["members"][0]["nodes"][0].update(attribute="Wind", subset=["Weak"])
@@ -234,7 +233,7 @@ def test_a_fault_counts_the_nodes_up_to_it_and_is_opened_only_by_number():
 
 
 def test_a_model_that_does_not_fit_the_table_is_refused_where_it_does_not():
-    document = model_to_json(fit(TENNIS, AdaBoost(2)))
+    document = fit(TENNIS, AdaBoost(2)).to_json()
     with refuses("member 2: "):
         check(TENNIS, {**document, "members": [document["members"][0], {"nodes": []}]})
     document["attributes"][0]["values"].pop()

@@ -8,7 +8,6 @@ import dtref
 from dtref import ID3, fit
 from dtref.estimator import TreeClassifier
 from dtref.oracle import check
-from dtref.store.model import model_to_json
 
 from ..support import data, line, refuses
 from ..support.strategies import (
@@ -51,7 +50,7 @@ def nest(levels):
             {"classes": ["a", "z"], "tree": {**leaf("a"), "weights": [1, 1]}},
             "not a class of the table",
         ),
-        ({**model_to_json(fit(WEATHER)), "version": 3}, "newer"),
+        ({**fit(WEATHER).to_json(), "version": 3}, "newer"),
         (nest(201), "deeper than the limit of 200"),
         ("hello", "line 1: cannot read 'hello': the attributes are x"),
         ("x <= 1: a (1.0)", "lacks a branch"),

@@ -8,8 +8,8 @@ from hypothesis import given
 
 import dtref
 from dtref import C45, fit
+from dtref.api import catalogue
 from dtref.export import export
-from dtref.learners import catalogue
 from dtref.oracle import check
 from dtref.oracle.problem import Problem
 

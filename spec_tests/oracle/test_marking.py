@@ -216,7 +216,7 @@ def test_the_command_in_a_fault_runs_as_it_is_printed(cli, write, path, fitted, 
 
 def test_a_fault_in_an_ensemble_names_its_member():
     table = data("weather")
-    model = dtref.store.model.model_to_json(fit(table, dtref.AdaBoost(rounds=2)))
+    model = fit(table, dtref.AdaBoost(rounds=2)).to_json()
     model["members"][1]["nodes"][1]["class"] = "stranger"
     assert "see  : explain --member 2 --node 1" in str(check(table, model))
 

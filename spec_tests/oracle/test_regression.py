@@ -11,7 +11,6 @@ from dtref import CART, fit
 from dtref.oracle import check, conform
 from dtref.oracle.dialects import Dialect
 from dtref.oracle.tables.plan import Schedule
-from dtref.store.model import model_to_json
 
 from ..support import refuses
 from ..support.regression import FOURTEEN, numbers, regression
@@ -89,7 +88,7 @@ def test_many_values_are_checked_unless_min_leaf_binds():
 
 def test_a_chosen_alpha_is_checked_as_recorded():
     rents = dtref.sample("rents")
-    document = model_to_json(fit(rents, CART(alpha="1se")))
+    document = fit(rents, CART(alpha="1se")).to_json()
     assert check(rents, document)
     document["validation"]["alpha"] = 0
     assert set(kinds(rents, document)) == {"should-split"}

@@ -11,12 +11,17 @@ import sys
 
 import pytest
 
+from dtref.base import limits
 from dtref.cli.arguments import parser
-from dtref.core import limits
 
 from ..support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "golden" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "golden" / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 PUBLIC = [
     "",
     *(
@@ -27,6 +32,8 @@ PUBLIC = [
             "induce",
             "predict",
             "rules",
+            "tables",
+            "trees",
             "evaluate",
             "estimator",
             "show",

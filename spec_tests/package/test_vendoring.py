@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import dtref
-from dtref.core.parts import PARTS
+from dtref.base.parts import PARTS
 
 from ..support import GOLDEN, ROOT, TENNIS
 from ..support.package import PACKAGE, lines_of_code, python

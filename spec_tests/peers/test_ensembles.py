@@ -13,7 +13,7 @@ from sklearn.ensemble import (
 import dtref
 from dtref import AdaBoost, Boosting, Forest, fit
 from dtref.evaluate import cross_validate
-from dtref.learners.significance import Significance, log_tail
+from dtref.learners.chaid.significance import Significance, log_tail
 from dtref.oracle import check
 
 from ..support import close

@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 
 import dtref
-from dtref.core.words import show_name
 from dtref.oracle import conform
 from dtref.show import draw
+from dtref.tables import show_name
 
 from ..support import AWKWARD, ROOT, awkward_table
 from ..support.small_learners import CORRECT

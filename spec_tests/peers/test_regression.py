@@ -16,7 +16,7 @@ from sklearn.utils.class_weight import compute_class_weight
 
 import dtref
 from dtref import CART, estimate, fit
-from dtref.core.stream import random_folds
+from dtref.data.folds import random_folds
 from dtref.estimator import TreeRegressor
 from dtref.evaluate import holdout
 from dtref.oracle import check

@@ -10,10 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dtref
-from dtref.core import limits
+from dtref.base import limits
 from dtref.export import export
 from dtref.oracle import check
-from dtref.store.model import model_to_json
 
 from ..support import GOLDEN, LEARNERS, ROOT, TENNIS, data, nested
 from .test_arff_and_names import ARFF, NAMES, ROWS
@@ -120,7 +119,7 @@ def test_a_damaged_model_is_refused_or_wholly_usable(write, pair, data):
             export(tree, "python"),
         )
 
-    document = model_to_json(pair[1])
+    document = pair[1].to_json()
     content = (
         data.draw(damaged(json.dumps(document)))
         if data.draw(st.integers(0, 3)) == 0
@@ -134,9 +133,7 @@ def test_a_damaged_model_is_refused_or_wholly_usable(write, pair, data):
 def test_a_damaged_submitted_tree(pair, learner, data):
     table, tree = pair
     if data.draw(st.booleans()) or tree.learner.algorithm == "cart":
-        content = damage_json(
-            data.draw, data.draw(st.sampled_from([model_to_json(tree), nested(tree)]))
-        )
+        content = damage_json(data.draw, data.draw(st.sampled_from([tree.to_json(), nested(tree)])))
     else:
         content = data.draw(damaged(export(tree, "weka"))).decode(errors="replace")
     assert_works_or_says_why(lambda: check(table, content, learner))

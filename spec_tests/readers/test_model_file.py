@@ -6,10 +6,10 @@ from hypothesis import given
 
 import dtref
 from dtref import fit, load, save
-from dtref.core import limits
-from dtref.store.model import model_to_json
+from dtref.base import limits
 
 from ..support import GOLDEN, close, data, line, refuses
+from ..support.release import as_written_today
 from ..support.strategies import awkward_tables, learners
 
 TREE = fit(data("tennis"), dtref.ID3())
@@ -20,7 +20,7 @@ def test_save_then_load_is_the_identity(tmp_path, table, learner):
     tree = fit(table, learner)
     save(tree, tmp_path / "model.json")
     loaded = load(tmp_path / "model.json")
-    assert (loaded, str(loaded), model_to_json(loaded)) == (tree, str(tree), model_to_json(tree))
+    assert (loaded, str(loaded), loaded.to_json()) == (tree, str(tree), tree.to_json())
 
 
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
@@ -29,7 +29,7 @@ def test_a_version_1_model_opens_whole_and_predicts_as_it_did(algorithm):
     path = GOLDEN / "models" / f"v1-{algorithm}.json"
     tree, document = load(path), json.loads(path.read_text())
     assert document["version"] == 1
-    assert {key: json.loads(json.dumps(model_to_json(tree)[key])) for key in document} == document
+    assert json.loads(dtref.dumps(tree)) == as_written_today(document)
     for row, label, shares in json.loads(path.with_name("v1-predictions.json").read_text())[
         algorithm
     ]:
@@ -77,7 +77,7 @@ def test_a_version_1_model_opens_whole_and_predicts_as_it_did(algorithm):
     ],
 )
 def test_a_damaged_model_is_refused(write, place, value, words):
-    document = target = model_to_json(TREE)
+    document = target = TREE.to_json()
     for key in place[:-1]:
         target = target[key]
     target[place[-1]] = value
@@ -87,7 +87,7 @@ def test_a_damaged_model_is_refused(write, place, value, words):
 
 
 def test_a_test_must_send_its_weight_down(write):
-    document = model_to_json(TREE)
+    document = TREE.to_json()
     document["nodes"][3:5] = [{"class": "Yes", "weights": [0, 0]}] * 2
     with refuses("node 2: its children's weights do not add up"):
         load(write(json.dumps(document)))
@@ -124,7 +124,7 @@ def test_saving_keeps_a_files_mode_its_links_and_devices(write):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1251", "cp1252"])
 def test_a_model_that_was_saved_again_is_read_as_json_or_refused(write, encoding):
     tree = fit(line("uv", ["да", "нет"] if encoding == "cp1251" else ["é", "ü"]), dtref.ID3())
-    path = write(json.dumps(model_to_json(tree), ensure_ascii=False).encode(encoding))
+    path = write(json.dumps(tree.to_json(), ensure_ascii=False).encode(encoding))
     if encoding.startswith("utf"):
         assert load(path) == tree
     else:
@@ -134,16 +134,36 @@ def test_a_model_that_was_saved_again_is_read_as_json_or_refused(write, encoding
 
 def test_no_depth_of_nesting_gives_a_traceback(write):
     """Some depths pass `json`, and are then too deep to quote in the message."""
-    text = json.dumps({**model_to_json(TREE), "target": "here"})
+    text = json.dumps({**TREE.to_json(), "target": "here"})
     for depth in range(700, 1100, 3):
         with pytest.raises(dtref.ModelError):
             load(write(text.replace('"here"', "[" * depth + "]" * depth)))
 
 
-def test_a_model_is_written_in_the_oldest_version_that_holds_it(tmp_path):
-    for learner, version in ((dtref.ID3(min_split=0), 1), (dtref.CART(min_gain=0.1), 2)):
+def test_a_model_is_written_in_the_newest_version_with_every_option(tmp_path):
+    for learner in (dtref.ID3(), dtref.CART(min_gain=0.1)):
         tree = dtref.fit(dtref.sample("tennis"), learner)
         dtref.save(tree, tmp_path / "model.json")
         document = json.loads((tmp_path / "model.json").read_text())
-        assert (document["version"], "min_split" in document["learner"]) == (version, False)
+        assert (document["version"], document["learner"]["min_split"]) == (2, 0)
         assert dtref.load(tmp_path / "model.json") == tree
+
+
+@pytest.mark.parametrize("learner", [dtref.C45(), dtref.CHAID(1, 1), dtref.Forest(2)], ids=str)
+def test_dumps_and_loads_are_save_and_load_without_a_file(tmp_path, learner):
+    model = fit(dtref.sample("homework"), learner)
+    save(model, tmp_path / "model.json")
+    assert dtref.dumps(model) == (tmp_path / "model.json").read_text()
+    assert dtref.loads(dtref.dumps(model)) == dtref.loads(dtref.dumps(model).encode()) == model
+
+
+@pytest.mark.parametrize("text", ["model.json", "", "[]", None, {"format": "dtref"}])
+def test_loads_refuses_what_is_not_a_model(text):
+    with pytest.raises(dtref.ModelError):
+        dtref.loads(text)
+
+
+def test_a_model_that_ignores_case_still_does_in_its_rules(write):
+    tree = fit(dtref.read(write("x,y\nUp,a\nup,a\nDown,b\n"), fold_case=True), dtref.ID3())
+    for each in (tree, dtref.loads(dtref.dumps(tree))):
+        assert [rule.label for rule in dtref.to_rules(each) if rule.matches({"x": "UP"})] == ["a"]

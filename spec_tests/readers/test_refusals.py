@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from dtref import read
-from dtref.core import limits
+from dtref.base import limits
 from dtref.files import ordered
 
 from ..support import SAMPLES, refuses

@@ -15,7 +15,6 @@ def main():
     from dtref.oracle.tables.cases import fixed_cases
     from dtref.oracle.tables.dice import Bounds
     from dtref.oracle.tables.random_tables import random_table
-    from dtref.store.model import model_to_json
 
     learners = [
         *(dtref.ID3(criterion) for criterion in ("gain", "gain_ratio", "gini")),
@@ -49,7 +48,7 @@ def main():
     print(json.dumps(cross_validate(rents, chooser, folds=3).to_json()), dtref.fit(rents).nodes)
     for table in (*tables[-20:], rents):
         forest = dtref.fit(table, dtref.Forest(trees=4))
-        print(json.dumps(model_to_json(forest)))
+        print(json.dumps(forest.to_json()))
     print(json.dumps([export(tree, language) for language in ("python", "c", "sql", "weka")]))
 
 

@@ -8,8 +8,8 @@ import pytest
 
 import dtref
 from dtref import fit
-from dtref.core.words import show_name
 from dtref.show import draw
+from dtref.tables import show_name
 
 from ..support import AWKWARD, awkward_table, line
 from . import TOOLS

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import C45, CART, CHAID, ID3
-from dtref.core.words import show_name
 from dtref.oracle import check, conform
 from dtref.show import explain
+from dtref.tables import show_name
 
 from ..support import AWKWARD, GOLDEN, TENNIS, awkward_table, chain, close, data, line, refuses
 from ..support.strategies import learners, raw_tables, to_table

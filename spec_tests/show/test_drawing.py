@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 
 import dtref
-from dtref.core.words import show_name
 from dtref.show import draw
+from dtref.tables import show_name
 
 from ..support import AWKWARD, ROOT, awkward_table, chain, data, line
 from ..support.strategies import awkward_tables, learners

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 
 import dtref
 from dtref import C45, CART, ID3
-from dtref.core.words import show_name
-from dtref.learners import catalogue
+from dtref.api import catalogue
 from dtref.oracle.problem import Problem
 from dtref.show import explain
+from dtref.tables import show_name
 
 from ..support import AWKWARD, GOLDEN, TENNIS, awkward_table, chain, close, data, line, plain
 from ..support.strategies import awkward_tables, learners, tables, to_table

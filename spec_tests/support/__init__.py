@@ -9,9 +9,8 @@ from unittest.mock import patch
 import pytest
 
 import dtref
-from dtref.core import parts
+from dtref.base import parts
 from dtref.export import export
-from dtref.store.model import model_to_json
 
 ROOT = Path(__file__).resolve().parents[2]
 GOLDEN = ROOT / "golden"
@@ -65,7 +64,7 @@ def awkward_table():
 
 def nested(tree):
     """Return a tree as nested JSON."""
-    nodes = model_to_json(tree)["nodes"]
+    nodes = tree.to_json()["nodes"]
     for node in reversed(nodes):
         if "children" in node:
             node["children"] = [nodes[child] for child in node["children"]]

@@ -1,13 +1,13 @@
 """Every acceptable tree for a fixed case, as the files in golden/conformance/ hold them."""
 
 import dtref
-from dtref.learners import catalogue
+from dtref.api import catalogue
 from dtref.oracle.claims import Claim
 from dtref.oracle.dialects import Dialect
-from dtref.oracle.judge.choices import Choices, Place
+from dtref.oracle.judge.choices import Choices
 from dtref.oracle.judge.missing import share_out
+from dtref.oracle.judge.places import Place
 from dtref.oracle.problem import Problem
-from dtref.store.model import model_to_json
 
 LEARNERS = [dtref.ID3(), dtref.ID3("gain_ratio"), dtref.ID3("gini"), dtref.CART(), dtref.C45()]
 CHAIN = "Each test cuts off the lowest or the highest row that is left, until one is left."
@@ -21,7 +21,7 @@ def case_file(case):
         if learner.algorithm not in case.algorithms:
             continue
         if learner.algorithm == "c45":
-            answer = {"nodes": model_to_json(dtref.fit(case.table, learner))["nodes"]}
+            answer = {"nodes": dtref.fit(case.table, learner).to_json()["nodes"]}
         elif case.id in ("deep", "very-deep"):
             answer = {"rule": CHAIN}
         else:

@@ -4,7 +4,6 @@ from unittest.mock import patch
 
 import dtref
 from dtref.oracle.problem import Problem
-from dtref.store.model import model_to_json
 
 
 def first_largest(node):
@@ -13,15 +12,15 @@ def first_largest(node):
 
 
 MISTAKES = {
-    "NoMinimumShare": ("learners.c45_offers.SIDE_SHARE", 0),
-    "NoCapOnTheMinimum": ("learners.c45_offers.SIDE_CAP", 1e99),
-    "NoValueGap": ("learners.c45_offers.VALUE_GAP", 0),
-    "NoManyValuedRule": ("learners.c45.MANY_VALUES", 1e99),
-    "NoSlackOnTheMeanGain": ("learners.c45.MEAN_GAIN_SLACK", 0),
-    "NoMeanGainFilter": ("learners.c45.MEAN_GAIN_SLACK", 1e99),
-    "NoPruningSlack": ("learners.pessimistic.PRUNING_SLACK", 0),
-    "DeviateFromATable": ("learners.pessimistic.deviate", lambda confidence: 0.6925),
-    "FirstOfTheLargestBranches": ("learners.pessimistic._largest_branch", first_largest),
+    "NoMinimumShare": ("learners.c45.offers.SIDE_SHARE", 0),
+    "NoCapOnTheMinimum": ("learners.c45.offers.SIDE_CAP", 1e99),
+    "NoValueGap": ("learners.c45.offers.VALUE_GAP", 0),
+    "NoManyValuedRule": ("learners.c45.learner.MANY_VALUES", 1e99),
+    "NoSlackOnTheMeanGain": ("learners.c45.learner.MEAN_GAIN_SLACK", 0),
+    "NoMeanGainFilter": ("learners.c45.learner.MEAN_GAIN_SLACK", 1e99),
+    "NoPruningSlack": ("learners.c45.pessimistic.PRUNING_SLACK", 0),
+    "DeviateFromATable": ("learners.c45.pessimistic.deviate", lambda confidence: 0.6925),
+    "FirstOfTheLargestBranches": ("learners.c45.pessimistic._largest_branch", first_largest),
 }
 
 
@@ -31,6 +30,6 @@ def mistaken(name):
     def answer(request):
         problem = Problem.from_request(request, None)
         with patch(f"dtref.{place}", value):
-            return model_to_json(dtref.fit(problem.table(), problem.learner))
+            return dtref.fit(problem.table(), problem.learner).to_json()
 
     return answer

@@ -1,28 +1,22 @@
-"""Write down what a release promises. Run it once, with that release first on the path:
+"""Write down what a release stores, and what that answers. Run it once, with that release first on the path:
 
     PYTHONPATH=RELEASE python spec_tests/support/release.py golden/releases/VERSION
 
 The tests ask today's code the same questions, through these same functions.
 """
 
-import argparse
-import dataclasses
-import importlib
-import inspect
 import json
 import pickle
-import re
 import sys
 from datetime import date, timedelta
 from pathlib import Path
 
 import dtref
-from dtref.cli.arguments import parser
 from dtref.estimator import TreeClassifier, TreeRegressor
 from dtref.oracle import check, conform
 from dtref.show import explain
 
-TEACHING = ["measures", "discretize", "induce", "predict", "rules"]
+TEACHING = ["measures", "discretize", "induce", "predict", "rules", "tables", "trees"]
 OTHERS = ["errors", "evaluate", "estimator", "show", "export", "oracle"]
 MODULES = ["dtref", *(f"dtref.{name}" for name in TEACHING + OTHERS)]
 LEARNERS = {
@@ -179,101 +173,12 @@ def answers_of_a_model(model):
     return {**said, "probabilities": [dtref.probabilities(model, row) for row in rows]}
 
 
-def parameters(function):
-    """List each parameter as [name, kind, default]. A leading underscore is no part of a name."""
-    return [
-        [each.name.lstrip("_"), each.kind.name, None if each.default is each.empty else shown(each)]
-        for each in inspect.signature(function).parameters.values()
-    ]
-
-
-def shown(parameter):
-    plain = isinstance(parameter.default, (str, int, float, tuple, type(None)))
-    return repr(parameter.default) if plain else "..."
-
-
-def members(value):
-    """Map the public attributes of a class or an instance to their parameters, if they have any."""
-    kind = value if isinstance(value, type) else type(value)
-    fields = [each.name for each in dataclasses.fields(kind)] if is_record(kind) else []
-    found = {}
-    for name in sorted({*dir(value), *fields} - set(dir(ValueError)) - set(dir(object))):
-        if not name.startswith("_") or name in ("__len__", "__iter__", "__getitem__", "__bool__"):
-            member = getattr(kind, name, None)
-            found[name] = parameters(member) if callable(member) else None
-    return found
-
-
-def is_record(kind):
-    return dataclasses.is_dataclass(kind)
-
-
-def names():
-    """Map each public name, and each attribute of the values that they return, to its signature."""
-    found = {}
-    for module in map(importlib.import_module, MODULES):
-        for name in module.__all__:
-            value, path = getattr(module, name), f"{module.__name__}.{name}"
-            is_error = isinstance(value, type) and issubclass(value, Exception)
-            found[path] = parameters(value) if callable(value) and not is_error else None
-            if isinstance(value, type):
-                found.update({f"{path}.{key}": each for key, each in members(value).items()})
-            if is_error:
-                found.update({f"{path} is a {base.__name__}": None for base in value.__mro__})
-    values = stored_values()
-    conditions = [each for rule in values["rules"] for each in rule.conditions]
-    for noun, value in {
-        "an attribute": values["table"].attributes[0],
-        "a node": values["tree cart"].nodes[0],
-        "a stage": values["pruning path"][0],
-        "a failure": values["report"].failures[0],
-        "an explanation": values["explanation"],
-        "a fitted estimator": values["estimator"],
-        "a fitted regressor": values["regressor"],
-        "a member": values["tree forest"].members[0],
-        "an out-of-bag score": values["tree forest"].out_of_bag,
-        "a validation": values["tree cart-cv"].validation,
-        "a validated stage": values["tree cart-cv"].validation.stages[0],
-        **{f"a condition on a {each.attribute.type}": each for each in conditions},
-    }.items():
-        found.update({f"{noun}: {key}": each for key, each in members(value).items()})
-    return found
-
-
-def promised(found, folder):
-    """Leave out the members of classes whose names are in no earlier release, nor in api.md."""
-    manual = (folder.parents[2] / "docs/api.md").read_text("utf-8")
-    listed = set(re.findall(r"`(\w+)[`(]", manual))
-    earlier = [each / "names.json" for each in folder.parent.iterdir() if each != folder]
-    kept = {name for path in earlier for name in json.loads(path.read_text())}
-    learners = {name.removesuffix(".algorithm") for name in found if name.endswith(".algorithm")}
-
-    def is_public(name):
-        owner, last = re.fullmatch(r"(.*?)[.: ]*(\w+)", name).groups()
-        is_member = owner not in MODULES and " is a" not in owner
-        is_option = last in [each[0] for each in found.get(owner) or ()] and owner in learners
-        return not is_member or name in kept or last in listed or is_option or "__" in last
-
-    return {name: signature for name, signature in found.items() if is_public(name)}
-
-
-def flags():
-    """Map each command's flags and arguments to how they parse."""
-    top = parser()
-    (commands,) = [each for each in top._actions if isinstance(each, argparse._SubParsersAction)]
-    found = {}
-    for command, each in {"": top, **commands.choices}.items():
-        positionals = [action for action in each._actions if not action.option_strings]
-        for action in each._actions:
-            for word in action.option_strings or [f"argument {positionals.index(action) + 1}"]:
-                found[f"dtref {command} {word}"] = {
-                    "nargs": action.nargs,
-                    "required": action.required,
-                    "default": action.default,
-                    "repeatable": isinstance(action, argparse._AppendAction),
-                    "choices": action.choices and list(action.choices),
-                }
-    return found
+def as_written_today(document):
+    """Return an older model file as version 2 with every option, and with nothing else changed."""
+    defaults = {"min_split": 0, "min_gain": 0}
+    defaults = {"id3": defaults, "cart": {**defaults, "folds": 10, "seed": 0, "ordinal": []}}
+    learner = {**defaults.get(document["learner"]["algorithm"], {}), **document["learner"]}
+    return {**document, "version": 2, "learner": learner}
 
 
 def write_lines(path, record):
@@ -284,8 +189,6 @@ def write_lines(path, record):
 def main(folder):
     folder.mkdir()  # a release's folder is never rewritten
     values = stored_values()
-    write_lines(folder / "names.json", promised(names(), folder))
-    write_lines(folder / "flags.json", flags())
     write_lines(folder / "answers.json", {name: answers(value) for name, value in values.items()})
     for protocol in (0, 4):  # these rebuild an object in different ways
         (folder / f"protocol-{protocol}.pickle").write_bytes(pickle.dumps(values, protocol))

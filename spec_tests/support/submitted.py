@@ -6,7 +6,6 @@ from dtref.oracle.conformance import run_trials
 from dtref.oracle.dialects import Dialect
 from dtref.oracle.problem import Problem
 from dtref.oracle.tables.plan import Schedule
-from dtref.store.model import model_to_json
 
 
 def leaf(label):
@@ -33,9 +32,9 @@ def dtref_itself(request):
     tree, names = dtref.fit(problem.table(), problem.learner), [a.name for a in problem.attributes]
     rows = [dict(zip(names, query)) for query in request.get("queries", ())]
     if not tree.classes:
-        return {**model_to_json(tree), "predictions": [dtref.estimate(tree, row) for row in rows]}
+        return {**tree.to_json(), "predictions": [dtref.estimate(tree, row) for row in rows]}
     return {
-        **model_to_json(tree),
+        **tree.to_json(),
         "predictions": [dtref.classify(tree, row) for row in rows],
         "probabilities": [dtref.probabilities(tree, row) for row in rows],
     }

@@ -8,9 +8,8 @@ from decimal import Decimal
 from fractions import Fraction
 from math import ulp
 
-from ...core.values import Label
-from ...core.words import excerpt
-from ...errors import ModelError
+from ...errors import ModelError, excerpt
+from ...tables import Label
 from ..flat import storable
 from .dialects import PORTABLE
 

@@ -10,9 +10,8 @@ from __future__ import annotations
 from collections import Counter
 from string import Template
 
-from ...core.ties import Voting
-from ...core.words import excerpt
-from ...errors import ModelError
+from ...errors import ModelError, excerpt
+from ...model.voting import Voting
 from ..flat import Flat
 from .combining import combined_columns
 from .dialects import ENGINES

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import floor, inf, nextafter
 from string import Template
 
-from ...core.attribute import DATE, NOMINAL, Attribute
-from ...core.values import EPOCH, MICROSECOND, parse_iso
+from ...data.attribute import DATE, Attribute
+from ...data.values import EPOCH, MICROSECOND, parse_iso
+from ...tables import NOMINAL
 from ..flat import Flat, FlatNode, Spellings
 from .dialects import ENGINES, PORTABLE
 from .literals import printed_forms, sql_labels, sql_name, sql_number, sql_string

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from ...core.words import counted, show_names
+from ...base.words import counted, show_names
 from ..sheet import Sheet
 from .delimited import Line
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from ...core import limits
+from ...base import limits
 from ...errors import DataError
 from ..faults import Refusal
 from ..sheet import FileOptions, check_cell, check_size

@@ -10,9 +10,9 @@ from dataclasses import replace
 from itertools import count, islice, takewhile
 from operator import not_
 
-from ...core.columns import refuse_repeats
-from ...core.values import folded
-from ...core.words import counted
+from ...base.words import counted
+from ...data.columns import refuse_repeats
+from ...data.values import folded
 from ...errors import DataError
 from ..cells import MISSING, looks_ordered
 from ..faults import Refusal

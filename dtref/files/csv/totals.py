@@ -6,8 +6,8 @@ from __future__ import annotations
 import re
 from math import isclose
 
-from ...core.values import folded
-from ...core.words import excerpt
+from ...data.values import folded
+from ...errors import excerpt
 from ..faults import Refusal
 from ..numbers import parse_number
 from ..sheet import Sheet

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
 from typing import Any
 
-from ...core.table import CLASSIFICATION
-from ...core.words import exact_number
-from ...learners import catalogue
+from ...api import catalogue
+from ...data.table import CLASSIFICATION
 from ...store.flags import flag
+from ...tables import exact_number
 from ..dialects import DIALECTS, Dialect
 from ..judge.choices import Choices
 from ..judge.search import send

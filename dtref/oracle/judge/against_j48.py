@@ -11,8 +11,7 @@ from itertools import islice
 from math import fsum
 from typing import Any
 
-from ...core.values import Label
-from ...core.words import show_name
+from ...tables import Label, show_name
 from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Problem

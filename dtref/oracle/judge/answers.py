@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from math import fsum
 from typing import Any
 
-from ...core.words import exact_number, excerpt, show_name
-from ...errors import ModelError
+from ...errors import ModelError, excerpt
 from ...store.strict_json import is_number
+from ...tables import exact_number, show_name
 from ..claims import Claim, ClaimReader, as_json
 from ..dialects import Dialect
 from ..problem import Example, Problem

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, Optional
 
-from ...core.attribute import NOMINAL
+from ...tables import NOMINAL
 from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Problem

@@ -10,9 +10,9 @@ from functools import cache
 from math import fsum, log2
 from typing import Any
 
-from ...core.attribute import DATE, NOMINAL
-from ...core.draft import Recursion
-from ...core.words import show_weight
+from ...base.recursion import Recursion
+from ...data.attribute import DATE
+from ...tables import NOMINAL, show_weight
 from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Problem

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from math import fsum, inf, sqrt
 from statistics import NormalDist
 
-from ...core.draft import Recursion, solve
+from ...base.recursion import Recursion, solve
 from ..dialects import in_32_bits
 from .j48_growth import TINY, J48Growth, J48Node, j48_errors
 from .targets import Examples

@@ -10,9 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from ...core.attribute import NOMINAL
-from ...core.questions import membership
-from ...core.words import show_name
+from ...tables import NOMINAL, show_name
 from ..claims import Claim
 from ..verdict import Finding, Verdict
 from .search import Search, send
@@ -163,4 +161,4 @@ def _in_full(step: tuple[Claim, int]) -> str:
     if claim.attribute.type != NOMINAL:
         return claim.condition(branch)
     values = {value for value in claim.attribute.values if claim.branch(value) == branch}
-    return f"{show_name(claim.attribute.name)} {membership(claim.attribute, values)}"
+    return f"{show_name(claim.attribute.name)} {claim.attribute.among(values)}"

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import inf
 
-from ...core.draft import Recursion, solve
+from ...base.recursion import Recursion, solve
 from .choices import Choices
 from .places import Place
 

@@ -12,8 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ...core.attribute import NOMINAL, Attribute
-from ...core.words import show_name
+from ...tables import NOMINAL, Attribute, show_name
 from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Problem

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import accumulate, combinations
 from typing import Any
 
-from ...core.attribute import NOMINAL, NUMERIC
+from ...tables import NOMINAL, NUMERIC
 from ..claims import Claim
 from ..dialects import Dialect, in_32_bits
 from ..problem import Example, Problem

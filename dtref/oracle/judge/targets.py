@@ -17,9 +17,9 @@ from math import isclose
 from sys import float_info
 from typing import Any
 
-from ...core.table import REGRESSION
-from ...core.words import exact_number, show_name
+from ...data.table import REGRESSION
 from ...errors import DataError
+from ...tables import exact_number, show_name
 from ..claims import Claim
 from ..problem import Example, Problem
 from .scores import LEEWAY, NOISE, Division, impurity_of

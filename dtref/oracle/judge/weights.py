@@ -6,8 +6,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import fsum, isclose
 
-from ...core.values import Label
-from ...core.words import exact_number
+from ...tables import Label, exact_number
 from ..claims import Claim
 
 _ABSOLUTE, _RELATIVE = 1e-6, 1e-9

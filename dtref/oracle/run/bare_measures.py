@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Any
 
-from ...core.values import plain
-from ...core.words import excerpt, show_names, visible
-from ...errors import OptionError
+from ...base.words import show_names
+from ...data.values import plain
+from ...errors import OptionError, excerpt, visible
 from ...store.strict_json import is_number
 from ..report import Failure, Report
 from ..tables.dice import Dice

@@ -8,8 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...core.words import excerpt, visible
-from ...errors import Error
+from ...errors import Error, excerpt, visible
 from ..claims import claim_from_json
 from ..dialects import Dialect
 from ..judge.answers import Answers, first_queries, threshold_queries

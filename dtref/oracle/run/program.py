@@ -13,8 +13,7 @@ from queue import Empty, Queue
 from threading import Thread
 from typing import IO, Any
 
-from ...core.words import excerpt
-from ...errors import Error, OptionError
+from ...errors import Error, OptionError, excerpt
 from ...store import strict_json
 
 _LONGEST_REPLY = 32 * 2**20

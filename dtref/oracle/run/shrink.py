@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from ...core.attribute import NOMINAL
+from ...tables import NOMINAL
 from ..problem import Problem
 
 _FEW_ROWS = 16  # from here down, pairs of rows are tried too

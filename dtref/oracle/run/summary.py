@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from time import monotonic
 
-from ...core.table import CLASSIFICATION
+from ...data.table import CLASSIFICATION
 from ..advice.hints import Hints
 from ..dialects import Dialect
 from ..judge.submission import Submission

@@ -9,10 +9,10 @@ from itertools import product
 from pkgutil import get_data
 from typing import Any, Literal, get_args
 
-from ...core.attribute import NOMINAL, NUMERIC
-from ...core.table import Table
+from ...api import catalogue
+from ...data.table import Table
 from ...files.tables import sample, table_in
-from ...learners import catalogue
+from ...tables import NOMINAL, NUMERIC
 
 _J48_FILES = [
     "heavy-rows",

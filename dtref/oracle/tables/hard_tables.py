@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...core.attribute import NOMINAL, NUMERIC, Attribute
-from ...core.table import REGRESSION
+from ...data.attribute import Attribute
+from ...data.table import REGRESSION
+from ...tables import NOMINAL, NUMERIC
 from ..dialects import Dialect
 from ..judge.search import SEARCHED_IN_FULL
 from ..problem import Problem

@@ -8,10 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...core.options import one_of, whole
-from ...core.table import REGRESSION
-from ...core.words import excerpt
-from ...errors import OptionError
+from ...data.table import REGRESSION
+from ...errors import OptionError, excerpt, one_of, whole
 from ..dialects import Dialect
 from ..problem import Problem
 from .cases import FEATURES, fixed_cases

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.table import Table
+from ...data.table import Table
 from .dice import Bounds, Dice
 
 _SIZES = (3, 4, 5, 6, 6, 7, 7, 8, 8, 8, 10, 12, 16, 24, 40, 70)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...core.attribute import NOMINAL, NUMERIC
-from ...core.table import REGRESSION, Table
+from ...data.table import REGRESSION, Table
 from ...files.tables import sample
+from ...tables import NOMINAL, NUMERIC
 from ..problem import Problem
 from .cases import Case, fixed_cases
 from .dice import Dice

@@ -18,7 +18,7 @@ from functools import cache
 from math import log2
 from typing import Any
 
-from ...core.attribute import NOMINAL
+from ...tables import NOMINAL
 from ..dialects import Dialect
 from ..judge.scores import Division, beats
 from ..judge.search import Search, send

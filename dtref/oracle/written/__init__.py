@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...core.table import Table
+from ...data.table import Table
 from ..claims import Claim, claim_from_json
 from ..judge.places import Judge
 from .branches import BranchReader

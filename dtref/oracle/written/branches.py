@@ -12,11 +12,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Union
 
-from ...core.attribute import Attribute
-from ...core.conditions import Condition, Interval, OneOf
-from ...core.draft import Recursion, solve
-from ...core.phrases import opposite
-from ...core.words import excerpt
+from ...base.recursion import Recursion, solve
+from ...errors import excerpt
+from ...model.phrases import opposite
+from ...rules import Condition, Interval, OneOf
+from ...tables import Attribute
 from ..claims import Claim
 from .items import Item
 from .wording import Wording, is_cut

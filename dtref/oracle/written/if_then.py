@@ -13,11 +13,11 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from math import inf
 
-from ...core.attribute import NOMINAL, Attribute
-from ...core.conditions import Box, Condition, Interval, OneOf
-from ...core.draft import Recursion, solve
-from ...core.phrases import both, opposite, unwrapped
-from ...core.words import excerpt, show_name
+from ...base.recursion import Recursion, solve
+from ...errors import excerpt
+from ...model.phrases import both, opposite, unwrapped
+from ...rules import Box, Condition, Interval, OneOf
+from ...tables import NOMINAL, Attribute, show_name
 from ..claims import Claim
 from ..judge.places import Judge, Place, branch_pairs
 from ..judge.search import SEARCHED_IN_FULL

@@ -13,10 +13,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from ...core import limits
-from ...core.values import plain, spelling
-from ...core.words import excerpt
-from ...errors import ModelError
+from ...base import limits
+from ...data.values import plain, spelling
+from ...errors import ModelError, excerpt
 
 DICT_EXAMPLE = "{'Outlook': {'Overcast': 'Yes', 'Sunny': {'Humidity': {'<= 70': 'Yes', ...}}}}"
 _J48_TITLE = re.compile(r"J48 (?:un)?pruned tree *", re.IGNORECASE)

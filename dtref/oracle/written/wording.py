@@ -11,15 +11,17 @@ from decimal import Decimal
 from itertools import islice
 from math import inf
 
-from ...core.attribute import DATE, NOMINAL, Attribute
-from ...core.conditions import Condition, Interval, OneOf
-from ...core.conventions import DATE_ORDERS
-from ...core.phrases import MOST_SIGNS, Names, Phrases, opposite, typed_number, unwrapped
-from ...core.table import Table
-from ...core.values import EPOCH, parse_iso, plain_number, spelling
-from ...core.words import excerpt, show_name, show_names
-from ...errors import ModelError
+from ... import tables
+from ...base.words import show_names
+from ...data.attribute import DATE, Attribute
+from ...data.conventions import DATE_ORDERS
+from ...data.table import Table
+from ...data.values import EPOCH, parse_iso, plain_number, spelling
+from ...errors import ModelError, excerpt
 from ...files.dates import parse_date
+from ...model.phrases import MOST_SIGNS, Names, Phrases, opposite, typed_number, unwrapped
+from ...rules import Condition, Interval, OneOf
+from ...tables import NOMINAL, show_name
 from ..claims import Claim
 from .items import DICT_EXAMPLE, Item
 
@@ -112,7 +114,9 @@ class Wording(Phrases):
                     "print the tree by export_text(..., decimals=17)"
                 )
 
-    def unreadable(self, item: Item, attribute: Attribute | None, example: str = "") -> ModelError:
+    def unreadable(
+        self, item: Item, attribute: tables.Attribute | None, example: str = ""
+    ) -> ModelError:
         """Name the line, what it may hold, and a form that can be read."""
         advice = self.advice(re.sub(r"(?i)^if ", "", item.text), attribute)
         advice = advice.replace("read as nominal", "read as nominal (--nominal)")

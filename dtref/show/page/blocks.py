@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Union
 
-from ...core.grid import align
-from ...core.validation import Validation
+from ...base.grid import align
+from ...model.validation import Validation
 
 _WIDTH, _MOST_TERMS = 100, 12
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from html import escape
 from math import log
 
-from ...core.validation import Validation
-from ...core.words import show_name
+from ...model.validation import Validation
+from ...tables import show_name
 from ..pictures.outline import PALETTE, wrap
 from .blocks import Plot, figure
 

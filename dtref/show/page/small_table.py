@@ -6,10 +6,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.rows import Rows
-from ...core.table import Table
-from ...core.values import spelling
-from ...core.words import show_name, show_weight
+from ...data.table import Table
+from ...data.values import spelling
+from ...learners.rows import Rows
+from ...tables import show_name, show_weight
 from .blocks import Grid
 
 SMALL_TABLE, WORKSHEET_TABLE = (30, 12), (100, 30)  # the most rows and attributes to show

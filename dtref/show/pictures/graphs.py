@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import re
 
-from ...core.tree import Tree
+from ...model.tree import Tree
 from .outline import OTHER_COLOURS, Card, Outline, colours, edge_width, wrap
 
 _GRAPH_COLUMNS, _GRAPH_LINES = 40, 12

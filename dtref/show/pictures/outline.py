@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from math import fsum, inf
 
-from ...core.grid import width
-from ...core.questions import Groups
-from ...core.tree import Node, Tree
-from ...core.words import counted, exact_number, show_name, show_names, show_weight
+from ...base.grid import width
+from ...base.words import counted, show_names
+from ...model.groups import Groups
+from ...model.tree import Node, Tree
+from ...tables import exact_number, show_name, show_weight
 
 # Okabe and Ito's colours, which stay distinct under the common forms of colour blindness.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442")

@@ -14,9 +14,10 @@ from html import escape
 from itertools import accumulate, cycle
 from math import fsum, inf
 
-from ...core.grid import width
-from ...core.tree import Tree
-from ...core.words import counted, show_name, show_weight
+from ...base.grid import width
+from ...base.words import counted
+from ...model.tree import Tree
+from ...tables import show_name, show_weight
 from .outline import OTHER_COLOURS, PALETTE, Card, Outline, colours, edge_width, extremes, wrap
 
 MOST_BRANCHES, _MOST_TIPS = 30, 32

@@ -7,25 +7,19 @@ import shlex
 from collections.abc import Iterator, Sequence
 from math import fsum
 
-from ...core.words import counted, show_name, show_weight, visible
+from ...base.words import counted
+from ...errors import visible
+from ...tables import show_name, show_weight
 from ..page.blocks import Block, Grid, Lines, Note, Plot, Words, figure, terms
 from ..working.nodes import Record
 from .story import Story
 
 MOST_BRANCH_LINES, _MOST_CLASS_COLUMNS = 30, 6
 AFTER = {"entropy": "info", "gini": "gini split", "variance": "variance after"}
-MDL_NOTE = Note(
-    "MDL stands for minimum description length. The more cuts an attribute has, the likelier one "
-    "is to gain by luck. So C4.5 charges it the bits that it takes to name a cut, for each row."
-)
 FRACTIONS_NOTE = Note(
     "A row whose cell is missing cannot answer a test. So a gain is worked on the known rows, and "
     "multiplied by their share. Then a part of the row goes down each branch, in proportion to the "
     "known rows there. Because of these fractional rows, a count need not be a whole number."
-)
-_SIDES_NOTE = Note(
-    "Each side of a cut needs a tenth of the known weight divided by the number of classes, but at "
-    "least the minimum for a branch and at most 25. Values within 1e-5 are not parted."
 )
 
 
@@ -54,13 +48,13 @@ class AttributeStory(Story):
     """Works out any attribute at one node of a record."""
 
     ordering = "by share of the heaviest class. That can miss the best subset."
+    gain_key = "gain"  # the gain that competes
+    lists_ratios = True  # of cuts, if tests are ranked by their ratio
 
     def __init__(self, record: Record, node: Record) -> None:
         super().__init__(record, node)
         self.impurity, self.gain, self.score = names_of_scores(record)
         self.by_ratio = self.score == "gain ratio"
-        self.is_c45 = record["learner"]["algorithm"] == "c45"
-        self.gain_key = "charged_gain" if self.is_c45 else "gain"  # the gain that competes
 
     def worked(self, name: str, rows: Record) -> str:
         """Work out the impurity of a node or a branch."""
@@ -85,7 +79,7 @@ class AttributeStory(Story):
                 f"its {self.gain} is {figure(offer['gain_as_nominal'])}."
             )
         if "scan" in offer:
-            yield from self._scan(offer, offer["scan"])
+            yield from self.scan(offer, offer["scan"])
         if offer.get("ordered_by_share"):
             yield Words(
                 f"With over 10 values, only the cuts of one ordering are tried: {self.ordering}"
@@ -96,14 +90,10 @@ class AttributeStory(Story):
             yield FRACTIONS_NOTE
         if offer["test"]:
             yield from self.contingency(offer)
-        if offer.get("charge"):
-            yield MDL_NOTE
-        if offer["test"]:
-            yield Lines(list(self.formulas(offer)))
-        else:
-            gain = offer["charged_gain"] + offer["charge"]
-            yield Lines(list(self._charge(offer, gain)) or ["gain = 0"])
-            yield Words(f"Ruled out: {offer['objection']}.")
+        yield from self.scoring(offer)
+
+    def scoring(self, offer: Record) -> Iterator[Block]:
+        yield Lines(list(self.formulas(offer)))
 
     def _subsets(self, offer: Record) -> Iterator[Block]:
         rows = []
@@ -115,8 +105,8 @@ class AttributeStory(Story):
             yield Grid([["one side", "", "the other", "", self.gain], *rows], left=(0, 2))
         yield Words(f"The best of the {offer['subsets_tried']:,} two-way tests tried:")
 
-    def _scan(self, offer: Record, scan: Record) -> Iterator[Block]:
-        listed, by_ratio = scan["listed"], self.by_ratio and not self.is_c45
+    def scan(self, offer: Record, scan: Record) -> Iterator[Block]:
+        listed, by_ratio = scan["listed"], self.by_ratio and self.lists_ratios
         cap = f", of which the best {len(listed)} are listed" if len(listed) < scan["count"] else ""
         yield Words(
             f"It has {counted(scan['count'], 'cut')} with enough rows on each side{cap}. "
@@ -127,8 +117,7 @@ class AttributeStory(Story):
                 f"Of its {scan['gaps']:,} gaps, the others are passed over. Each side needs a "
                 f"weight of {show_weight(scan['minimum'])}."
             )
-            if self.is_c45:
-                yield _SIDES_NOTE
+            yield from self.about_the_sides()
         header = ["threshold", "at most", "above", self.gain, *["gain ratio"] * by_ratio, ""]
         rows = [header]
         for cut in listed:
@@ -139,13 +128,6 @@ class AttributeStory(Story):
         yield Grid(rows, left=(len(header) - 1,))
         if scan["count"] > 1:
             yield Plot(offer["attribute"], self.gain, scan, self.node["impurity"])
-        if "gap" in offer:
-            low, high = offer["gap"]
-            snapped = ", lowered to the nearest value in the whole table," * offer["snapped"]
-            yield Words(
-                f"The best cut lies between {low} and {high}. Their midpoint{snapped} "
-                f"gives the test {offer['test']}."
-            )
 
     def contingency(self, offer: Record) -> Iterator[Block]:
         rows = [["", *self.classes, self.unit, self.impurity]]
@@ -177,15 +159,17 @@ class AttributeStory(Story):
             yield f"{self.impurity} of the {known} = {before}"
             fall = f"{as_fractions([fsum(sizes), unknown])[0]} × ({fall})"
         yield f"{self.gain} = {fall} = {self.figure(offer['gain'])}"
-        yield from self._charge(offer, offer["gain"])
+        yield from self.charges(offer, offer["gain"])
         if self.by_ratio:
             gain, divisor = figure(offer[self.gain_key]), figure(offer["split_info"])
             formula = impurity_formula("entropy", as_fractions([*sizes, unknown]))
             yield f"split info = {formula} = {divisor}"
             yield f"gain ratio = {gain} / {divisor} = {figure(offer['score'])}"
 
-    def _charge(self, offer: Record, gain: float) -> Iterator[str]:
-        if offer.get("charge"):
-            total, charge = show_weight(self.total), figure(offer["charge"])
-            yield f"MDL charge = log2({offer['scan']['count']} cuts) / {total} = {charge}"
-            yield f"charged gain = {figure(gain)} - {charge} = {figure(offer['charged_gain'])}"
+    def charges(self, offer: Record, gain: float) -> Iterator[str]:
+        """Work out what is taken from an attribute's gain."""
+        yield from ()
+
+    def about_the_sides(self) -> Iterator[Block]:
+        """Say why each side of a cut needs the weight that it does."""
+        yield from ()

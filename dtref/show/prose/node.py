@@ -6,23 +6,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import fsum
 
-from ...core.words import show_name, show_names, show_weight
-from ..page.blocks import Block, Grid, Lines, Note, Words, figure, terms
+from ...base.words import show_names
+from ...tables import show_name, show_weight
+from ..page.blocks import Block, Grid, Lines, Words, figure
 from ..working.nodes import Record
-from .attribute import FRACTIONS_NOTE, MDL_NOTE, MOST_BRANCH_LINES, AttributeStory, as_fractions
+from .attribute import FRACTIONS_NOTE, MOST_BRANCH_LINES, AttributeStory, as_fractions
 from .story import node_heading
-
-_MEAN_NOTE = Note("Only a test with at least the mean gain can win. It may fall short by 0.001.")
 
 
 class NodeStory(AttributeStory):
     """Tells a node at which the attributes' tests compete by a score."""
 
+    highest = "the highest"
+
     def __init__(self, record: Record, node: Record) -> None:
         super().__init__(record, node)
         self._most = record["limits"]["attributes"]
         order = {name: rank for rank, name in enumerate([node["winner"], *node["tied"]])}
-        self._ranked = sorted(
+        self.ranked = sorted(
             node["attributes"],
             key=lambda offer: (order.get(offer["attribute"], len(order)), -offer.get("score", -1)),
         )
@@ -31,7 +32,7 @@ class NodeStory(AttributeStory):
         node = self.node
         yield node_heading(node)
         yield from self.opening()
-        workable = [offer for offer in self._ranked if offer["test"] or "scan" in offer]
+        workable = [offer for offer in self.ranked if offer["test"] or "scan" in offer]
         worked = {offer["attribute"] for offer in workable[: self._most]}
         if len(workable) > len(worked):
             yield Words(f"The best {len(worked)} of {len(workable)} attributes are worked in full.")
@@ -43,7 +44,7 @@ class NodeStory(AttributeStory):
         if node["winner"] is None:
             yield self.leaf(self.answer())
         else:
-            yield from self._outcome(self._ranked[0])
+            yield from self._outcome(self.ranked[0])
 
     def opening(self) -> Iterator[Block]:
         if self.present:
@@ -63,21 +64,18 @@ class NodeStory(AttributeStory):
         first = ", the first of the tied classes" if tied else ""
         return ("its parent's class" if label is None else show_name(label)) + first
 
+    def before_the_ranking(self) -> Iterator[Block]:
+        yield from ()
+
     def _ranking(self) -> Iterator[Block]:
         node = self.node
         yield self.heading("Ranking", is_decisive=True)
-        if any(offer.get("charge") for offer in self._ranked):
-            yield MDL_NOTE
-        if node["mean_gain"] is not None:
-            standing = [o for o in node["attributes"] if o["test"] and not o["many_valued"]]
-            gains = terms([figure(offer["charged_gain"]) for offer in standing])
-            yield _MEAN_NOTE
-            yield Lines([f"mean gain = ({gains}) / {len(standing)} = {figure(node['mean_gain'])}"])
+        yield from self.before_the_ranking()
         keys = {self.gain: self.gain_key}
         if self.by_ratio:
             keys.update({"split info": "split_info", "gain ratio": "score"})
         rows = []
-        for offer in self._ranked[: max(self._most, 2 * MOST_BRANCH_LINES)]:
+        for offer in self.ranked[: max(self._most, 2 * MOST_BRANCH_LINES)]:
             test = offer["test"]
             figures = [self.figure(offer[key]) if test else "" for key in keys.values()]
             notes = [
@@ -89,13 +87,12 @@ class NodeStory(AttributeStory):
             remark = "; ".join(filter(None, notes))
             rows.append([test or show_name(offer["attribute"]), *figures, remark])
         yield Grid([["test", *keys, ""], *rows], left=(0, len(keys) + 1))
-        if len(rows) < len(self._ranked):
-            yield Words(f"The best {len(rows)} of {len(self._ranked):,} attributes are listed.")
+        if len(rows) < len(self.ranked):
+            yield Words(f"The best {len(rows)} of {len(self.ranked):,} attributes are listed.")
 
     def _outcome(self, winner: Record) -> Iterator[Block]:
         score, tied = self.figure(winner["score"]), self.node["tied"]
-        among = " among the tests of at least the mean gain" if self.is_c45 else ""
-        text = f"The test is {winner['test']}: its {self.score}, {score}, is the highest{among}."
+        text = f"The test is {winner['test']}: its {self.score}, {score}, is {self.highest}."
         tie = f" It ties with {show_names(tied)}, and comes first in the table." if tied else ""
         yield Words(text + tie, stays=True)
         if winner["unknown"]:

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from math import sqrt
 
-from ...core.words import show_mean, show_number, show_weight
+from ...tables import show_mean, show_number, show_weight
 from ..page.blocks import Block, Grid, Lines, Words
 from ..working.nodes import Record
 from .node import NodeStory

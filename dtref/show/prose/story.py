@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from math import fsum
 
-from ...core.words import show_name, show_weight
+from ...tables import show_name, show_weight
 from ..page.blocks import Block, Heading, Words, terms
 from ..page.small_table import table_grid
 from ..working.nodes import Record

@@ -6,19 +6,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import inf
 
-from ...core.conditions import Condition, OneOf
-from ...core.draft import solve
-from ...core.learner import Learner
-from ...core.phrases import Phrases
-from ...core.questions import Cuts, Groups, Test
-from ...core.rows import Rows, Source
-from ...core.table import REGRESSION, Table
-from ...core.words import excerpt
-from ...errors import OptionError
-from ...induce import grow
-from ...learners.catalogue import CLASSICS
-from ...learners.regression import NumberRows
-from .log import Notebook, Page
+from ...accelerated.fitting import quick_grower
+from ...data.table import REGRESSION, Table
+from ...errors import OptionError, excerpt
+from ...learners.base import TreeLearner
+from ...learners.cart.regression import NumberRows
+from ...learners.grower import Grower
+from ...learners.rows import Rows
+from ...model.groups import Groups
+from ...model.learner import Learner
+from ...model.phrases import Phrases
+from ...rules import Condition, OneOf
+from ...trees import Cuts, Test
+from .by_learner import working_for
+from .log import FitLog, Watcher
 
 
 class _Portion(Rows):
@@ -28,7 +29,7 @@ class _Portion(Rows):
         return []
 
 
-def open_given_node(table: Table, learner: Learner, text: str, depth: int) -> Notebook:
+def open_given_node(table: Table, learner: Learner, text: str, depth: int) -> FitLog:
     """Send the rows through some tests, and let the learner carry on from there."""
     phrases = Phrases(table)
     conditions = phrases.conjunction(text) if isinstance(text, str) else None
@@ -37,25 +38,25 @@ def open_given_node(table: Table, learner: Learner, text: str, depth: int) -> No
             f"a node is 'root', branch numbers such as 2.1, or conditions joined by AND, "
             f"not {excerpt(text)}; {phrases.advice(str(text))}"
         )
-    if learner.algorithm not in CLASSICS:
+    if not isinstance(learner, TreeLearner) or not working_for(learner, True).opens_given_nodes:
         raise OptionError(f"a node of {learner.algorithm} is opened by branch numbers, such as 2.1")
     steps = [step for each in conditions for step in _tests_for(each)]
-    notebook = Notebook(tuple(branch for _, branch in steps), depth, is_given=True)
+    log = FitLog(tuple(branch for _, branch in steps), depth, is_given=True)
     kind = NumberRows if table.task == REGRESSION else Rows
-    start = learner.start(table)
-    as_read = learner.root_rows(table, kind).table  # `start` may have moved the numbers
-    rows: Rows = _Portion(Source(as_read, start.source.negligible), dict(start.weights))
-    page = Page(notebook)
+    start = learner.start(table, quick_grower())
+    as_read = learner.usable(table)  # `start` may have moved the numbers
+    rows: Rows = _Portion(as_read, dict(start.weights), start.negligible)
+    watcher = Watcher(log)
     for test, branch in steps:
-        rows, page = rows.partition(test)[branch], page.below(test, branch)
+        rows, watcher = rows.divide(test)[branch], watcher.below(test, branch)
     if kind is NumberRows and not rows.weights:
         raise OptionError(f"no rows reach {excerpt(text)}, so it has no mean")
-    rows = kind(Source(start.table, start.source.negligible), rows.weights)
-    rows.recorder, limit = page, learner.max_depth
-    root = solve(grow(rows, learner, page.level if limit is None else min(page.level, limit)))
-    if learner.algorithm == "c45":  # CART's pruning weighs a subtree against the whole tree
-        learner.cut_back(root, rows, page, grow)
-    return notebook
+    rows = kind(start.table, rows.weights, start.negligible)
+    rows.depth, grower = len(steps), Grower(watcher)
+    root = grower.grow(rows, learner.choose)
+    if working_for(learner, True).prunes_given_nodes:
+        learner.cut_back(root, rows, grower)
+    return log
 
 
 def _tests_for(condition: Condition) -> Iterator[tuple[Test, int]]:

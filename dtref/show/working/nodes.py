@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""A fit's record as plain lists and dicts: the JSON form, from which the others are written.
+"""A node's working as plain lists and dicts: the JSON form, from which the others are written.
 
 Scores, charges, objections and decisions are the learner's own. Only the steps between the
 counts and a score, such as a branch's entropy, are filled in here from `measures`.
@@ -7,111 +7,140 @@ counts and a score, such as a branch's entropy, are filled in here from `measure
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from bisect import bisect_right
-from dataclasses import asdict
-from functools import cached_property
-from math import fsum, inf
+from collections.abc import Sequence
+from math import fsum
 from typing import Any
 
 from ... import measures
-from ...core.attribute import NOMINAL, NUMERIC, Attribute
-from ...core.learner import Learner
-from ...core.questions import Cuts, Groups, Test, condition
-from ...core.rows import Rows
-from ...core.table import Table
-from ...core.ties import TOLERANCE, VARIANCE, Branches, Offer
-from ...core.words import show_name
-from ...discretize import cut_between
-from ...induce import ID3
-from ...learners.c45 import C45
-from ...learners.c45_offers import Appraisal
-from ...learners.cost_complexity import Link
-from ...learners.pessimistic import Collapse, Pruning
-from ...learners.regression import NumberRows
-from ...learners.subsets import EXHAUSTIVE_LIMIT, divisions
-from ...learners.working import reconsider
-from .log import Page
-from .survey import criterion_for, gain_and_sides, survey_cuts
+from ...data.table import Table
+from ...discretize import cut_between, gaps
+from ...learners.cart.scores import divides
+from ...learners.choice import Appraisal
+from ...learners.reasons import reconsider
+from ...learners.rows import Crosstab, Rows
+from ...measures import Branches, Counts
+from ...model.groups import subset_of
+from ...rows import Offer
+from ...tables import NOMINAL, Attribute, show_name
+from ...trees import Cuts, Test, condition
+from .log import Watcher
+from .survey import ScoredGap, survey_cuts
 
 Record = dict[str, Any]
 _SAME_GAIN = 1e-12
-VALUES_LISTED = 5  # which have 15 subsets
-_FEW_CODES = 6  # whole numbers that may well stand for categories
 _PLOTTED = 200  # points for each attribute
 
 
-class Working:
+class Working(ABC):
     """Writes down the nodes of one fit, listing at most `most_cuts` for each attribute."""
 
-    def __init__(self, table: Table, learner: Learner, most_cuts: int) -> None:
-        self._table, self._learner, self._most_cuts = table, learner, most_cuts
-        self._impurity = measures.gini if learner.impurity == "gini" else measures.entropy
+    opens_given_nodes = True  # whether a node may be named by conditions, and grown on from there
+    prunes_given_nodes = False  # whether its pruning can do without the rest of the tree
 
-    def node(self, page: Page, rows: Rows) -> Record:
-        voting, weights = self._learner.voting, rows.tally
-        choice = reconsider(rows, self._learner, page.level)
-        if isinstance(rows, NumberRows):
-            own = _moments(rows)
-        else:
-            label = rows.table.classes[voting.majority(weights)]
-            majority = None if voting.is_empty(weights) else label
-            own = {"weights": weights, "impurity": self._impurity(weights), "majority": majority}
+    def __init__(self, table: Table, learner: Any, most_cuts: int) -> None:
+        self.table, self.learner, self.most_cuts = table, learner, most_cuts
+
+    @abstractmethod
+    def node(self, watcher: Watcher, rows: Any, attributes: Sequence[Attribute]) -> Record:
+        """Write down how a node chose among some attributes."""
+
+
+class ScoreWorking(Working):
+    """For the learners whose tests compete by a score. Its subclasses say how they differ."""
+
+    thresholds = "midpoint"
+
+    @property
+    def criterion(self) -> str:
+        """The measure whose fall is a test's gain."""
+        return str(self.learner.impurity)
+
+    def impurity(self, tally: Counts) -> float:
+        return measures.gini(tally) if self.criterion == "gini" else measures.entropy(tally)
+
+    def node(self, watcher: Watcher, rows: Any, attributes: Sequence[Attribute]) -> Record:
+        choice = reconsider(rows, self.learner, attributes)
         return {
-            "path": page.path,
-            "conditions": page.conditions,
-            **own,
-            "attributes": [self._attribute(each, rows, page) for each in choice.appraisals],
+            "path": watcher.path,
+            "conditions": watcher.conditions,
+            **self.own_figures(rows),
+            "attributes": [self._attribute(each, rows, watcher) for each in choice.appraisals],
             "mean_gain": choice.mean_gain,
             "winner": choice.tied[0].test.attribute.name if choice.tied else None,
             "tied": [offer.test.attribute.name for offer in choice.tied[1:]],
             "leaf_because": choice.reason or None,
         }
 
-    @cached_property
-    def _fixed(self) -> dict[Attribute, Rows]:
-        """Map each attribute whose threshold was chosen once to the rows that it was chosen on."""
-        learner = self._learner
-        if not isinstance(learner, ID3) or learner.discretize != "once":
-            return {}
-        root = learner.root_rows(self._table)
-        ordered = [each for each in self._table.attributes if each.type != NOMINAL]
-        return {each: root for each in ordered if learner.offer(root.crosstab(each))}
+    def own_figures(self, rows: Rows) -> Record:
+        voting, weights = self.learner.voting, rows.tally
+        label = None if voting.is_empty(weights) else rows.table.classes[voting.majority(weights)]
+        return {"weights": weights, "impurity": self.impurity(weights), "majority": label}
 
-    def _attribute(self, appraisal: Appraisal, rows: Rows, page: Page) -> Record:
+    def _attribute(self, appraisal: Appraisal, rows: Rows, watcher: Watcher) -> Record:
         attribute, offer = appraisal.attribute, appraisal.offer
-        is_fixed = page.level > 0 and attribute.type != NOMINAL and attribute in self._fixed
-        objection = appraisal.objection if offer else _why_not(appraisal, rows, page, is_fixed)
+        chosen_on = self.fixed_on(attribute)
+        is_fixed = watcher.level > 0 and chosen_on is not None
+        objection = appraisal.objection if offer else _why_not(appraisal, rows, watcher, is_fixed)
         record: Record = {"attribute": attribute.name, "objection": objection or None}
-        if not page.level and self._learner.algorithm != "cart":
-            record.update(self._as_nominal(attribute))
-        if isinstance(self._learner, C45):
-            record.update(charged_gain=appraisal.gain, charge=appraisal.charge)
-            record["many_valued"] = appraisal.many_valued
+        record.update(self.remarks(appraisal, is_root=watcher.level == 0))
         if attribute.type == NOMINAL and appraisal.tried:
-            record.update(self._subsets(rows, attribute, appraisal.tried))
+            record.update(self.subsets(rows, attribute, appraisal.tried))
         elif attribute.type != NOMINAL and (offer or appraisal.tried) and not is_fixed:
-            record["scan"] = self._scan(appraisal, self._fixed.get(attribute, rows))
+            record["scan"] = self._scan(appraisal, chosen_on or rows)
         if offer is None:
             return {**record, "test": None}
-        if isinstance(rows, NumberRows):
-            return {**record, **_number_division(offer, rows)}
-        if isinstance(offer.test, Cuts) and isinstance(self._learner, C45):
-            record["gap"] = [attribute.show(value) for value in appraisal.gap]
-            record["snapped"] = self._learner.snap
-        return {**record, **self._class_division(offer, rows)}
+        return {**record, **self.division(appraisal, offer, rows)}
 
-    def _class_division(self, offer: Offer[Test], rows: Rows) -> Record:
+    def fixed_on(self, attribute: Attribute) -> Rows | None:
+        """Return the rows on which an attribute's threshold was chosen once for all, if it was."""
+        return None
+
+    def remarks(self, appraisal: Appraisal, is_root: bool) -> Record:
+        """Return what else this learner has to say of an attribute."""
+        return {}
+
+    def subsets(self, rows: Rows, attribute: Attribute, tried: int) -> Record:
+        """Count a nominal attribute's two-way tests."""
+        return {"subsets_tried": tried, "ordered_by_share": False}
+
+    def scored_gaps(self, rows: Any, crosstab: Crosstab) -> list[ScoredGap]:
+        """Return each admissible gap, with its gain."""
+        return [
+            ScoredGap(low, high, *self.gain_and_sides(rows, sides, crosstab.unknown))
+            for low, high, sides in gaps(crosstab)
+            if divides(sides, self.learner.min_leaf, self.criterion)
+        ]
+
+    def gain_and_sides(self, rows: Any, sides: Branches, unknown: float) -> tuple[float, Branches]:
+        """Return a two-way test's gain, and its sides as they are shown."""
+        return measures.score(self.criterion, sides, unknown), sides
+
+    def least_side(self, rows: Rows, known: float) -> float:
+        """Return the weight that each side of a cut needs."""
+        return float(self.learner.min_leaf)
+
+    def unit_and_tolerance(self, rows: Any) -> tuple[float, float]:
+        """Return the size of a gain, and how close two must be to be shown as tied."""
+        return 1.0, _SAME_GAIN
+
+    def more_of_a_cut(self, sides: Branches, unknown: float) -> Record:
+        return {"split_info": measures.split_info(sides, unknown)}
+
+    def division(self, appraisal: Appraisal, offer: Offer, rows: Any) -> Record:
+        """Work out the test that an attribute offers."""
         test, branches, unknown = offer.test, offer.branches, offer.unknown
-        criterion, impurity, numbers = self._learner.impurity, self._impurity, [0, 1]
-        if isinstance(test, Groups) and not test.others:
+        criterion, impurity, numbers = self.criterion, self.impurity, [0, 1]
+        if not _is_two_way(test):
             crosstab = rows.crosstab(test.attribute)
             numbers = [test.branch(value) for (value,) in crosstab.groups]
             branches = crosstab.tallies
         return {
-            "test": _test_name(test),
+            "test": name_of(test),
             "score": offer.score,
             "branches": [
-                {**_branch(test, number), "weights": list(tally), "impurity": impurity(tally)}
+                {**branch_record(test, number), "weights": list(tally), "impurity": impurity(tally)}
                 for number, tally in zip(numbers, branches)
             ],
             "unknown": unknown,
@@ -121,57 +150,21 @@ class Working:
             "split_info": measures.split_info(branches, unknown),
         }
 
-    def _as_nominal(self, attribute: Attribute) -> Record:
-        """Score a few whole numbers as categories too, which is what an exercise often means."""
-        cells = set(self._table.cells[self._table.attributes.index(attribute)]) - {None}
-        is_few = attribute.type == NUMERIC and 2 < len(cells) <= _FEW_CODES
-        if not is_few or any(cell % 1 for cell in cells):
-            return {}
-        rows = self._learner.root_rows(self._table)
-        crosstab = Rows(rows.source, rows.weights).crosstab(attribute)
-        gain = measures.score(self._learner.impurity, crosstab.tallies, crosstab.unknown)
-        return {"gain_as_nominal": gain}
-
-    def _subsets(self, rows: Rows, attribute: Attribute, tried: int) -> Record:
-        """Count the two-way tests, and if they are few list them, with no accelerator's help."""
-        learner, criterion = self._learner, criterion_for(rows, self._learner)
-        if isinstance(learner, C45):
-            return {"subsets_tried": tried, "ordered_by_share": False}
-        plain = (NumberRows if criterion == VARIANCE else Rows)(rows.source, rows.weights)
-        crosstab = plain.crosstab(attribute)
-        names = [name for (name,) in crosstab.groups]
-        is_ordinal = attribute.name in getattr(learner, "ordinal", ())
-        has_many = len(names) > EXHAUSTIVE_LIMIT
-        record: Record = {"subsets_tried": tried, "ordered_by_share": has_many and not is_ordinal}
-        if has_many or tried >= 2 ** (VALUES_LISTED - 1):
-            return record
-        listed = []
-        for members, both in divisions(crosstab.tallies, learner.min_leaf, criterion, is_ordinal):
-            chosen = {names[position] for position in members()}
-            values = [[n for n in names if n in chosen], [n for n in names if n not in chosen]]
-            gain, sides = gain_and_sides(plain, criterion, both, crosstab.unknown)
-            listed.append({"values": values, "sides": list(map(list, sides)), "gain": gain})
-        return {**record, "subsets": listed}
-
     def _scan(self, appraisal: Appraisal, rows: Rows) -> Record:
         """List the best few cuts from low to high, and thin all of them out for a plot."""
-        attribute, learner, most = appraisal.attribute, self._learner, self._most_cuts
-        survey = survey_cuts(rows, attribute, learner)
+        attribute, most = appraisal.attribute, self.most_cuts
+        survey = survey_cuts(rows, attribute, self.scored_gaps)
         scores, cuts = [max(score, 0.0) for score in survey.scores], range(len(survey.scores))
-        is_number = isinstance(rows, NumberRows)
-        unit = (rows.variance or 1.0) if isinstance(rows, NumberRows) else 1.0
-        same = unit * (TOLERANCE if is_number else _SAME_GAIN)
+        unit, same = self.unit_and_tolerance(rows)
         ranked = sorted(cuts, key=lambda cut: -round(scores[cut] / unit, 10))
         chosen = ranked[0]
         if appraisal.offer and isinstance(appraisal.offer.test, Cuts):
             lows = [low for low, _ in survey.ends]
-            chosen = bisect_right(lows, appraisal.offer.test.threshold) - 1
+            chosen = bisect_right(lows, appraisal.offer.test.thresholds[0]) - 1
         listed = sorted([chosen, *(cut for cut in ranked[:most] if cut != chosen)][:most])
-        usual = "observed" if isinstance(learner, C45) else "midpoint"
-        convention = getattr(learner, "thresholds", usual)
 
         def threshold(cut: int) -> float:
-            return cut_between(attribute, *survey.ends[cut], convention).threshold
+            return cut_between(attribute, *survey.ends[cut], self.thresholds).thresholds[0]
 
         def line(cut: int, sides: Branches) -> Record:
             return {
@@ -179,7 +172,7 @@ class Working:
                 "below": list(sides[0]),
                 "above": list(sides[1]),
                 "gain": scores[cut],
-                **({} if is_number else {"split_info": measures.split_info(sides, survey.unknown)}),
+                **self.more_of_a_cut(sides, survey.unknown),
                 "chosen": cut == chosen,
                 "tied": cut != chosen and abs(scores[cut] - scores[chosen]) < same,
             }
@@ -188,7 +181,7 @@ class Working:
         return {
             "count": len(cuts),
             "gaps": survey.values - 1,
-            "minimum": round(survey.minimum, 5),
+            "minimum": round(self.least_side(rows, survey.known), 5),
             "listed": list(map(line, listed, survey.sides(listed))),
             "curve": [[threshold(cut), scores[cut]] for cut in plotted],
             "range": [attribute.show(threshold(cut)) for cut in (plotted[0], plotted[-1])],
@@ -196,68 +189,29 @@ class Working:
         }
 
 
-def _why_not(appraisal: Appraisal, rows: Rows, page: Page, is_fixed: bool) -> str:
+def _why_not(appraisal: Appraisal, rows: Rows, watcher: Watcher, is_fixed: bool) -> str:
     """Say why an attribute has no test, by the plainest reason that is true."""
     name = appraisal.attribute.name
-    cells = {rows.source.columns[name][row] for row, w in rows.weights.items() if w} - {None}
+    cells = {rows.table.cells_of[name][row] for row, w in rows.weights.items() if w} - {None}
     if len(cells) > 1:
         return "at its fixed threshold, " * is_fixed + appraisal.objection
     if not cells:
         return "it is missing in all these rows"
-    if page.has_tested(name) and (is_fixed or appraisal.attribute.type == NOMINAL):
+    if watcher.has_tested(name) and (is_fixed or appraisal.attribute.type == NOMINAL):
         return "already used above"
     if is_fixed:
         return "these rows are on one side of its fixed threshold"
     return "it has one value here"
 
 
-def _test_name(test: Test) -> str:
+def name_of(test: Test) -> str:
     """Name a two-way test by its first branch, and any other by its attribute."""
-    is_two_way = isinstance(test, Cuts) or test.others
-    return condition(test, 0) if is_two_way else show_name(test.attribute.name)
+    return condition(test, 0) if _is_two_way(test) else show_name(test.attribute.name)
 
 
-def _branch(test: Test, branch: int) -> Record:
+def _is_two_way(test: Test) -> bool:
+    return isinstance(test, Cuts) or subset_of(test) is not None
+
+
+def branch_record(test: Test, branch: int) -> Record:
     return {"branch": branch + 1, "answer": test.answer(branch)}
-
-
-def _moments(rows: Rows) -> Record:
-    weight, mean, error = rows.tally
-    return {"weights": [weight], "mean": mean, "squared_error": error, "impurity": error / weight}
-
-
-def _number_division(offer: Offer[Test], rows: NumberRows) -> Record:
-    """Work a regression's test the long way, by the variance of the known rows on each side."""
-    test, cells = offer.test, rows.source.columns[offer.test.attribute.name]
-    known = NumberRows(rows.source, {r: w for r, w in rows.weights.items() if cells[r] is not None})
-    parts = known.partition(test)
-    return {
-        "test": _test_name(test),
-        "score": offer.score,
-        "branches": [{**_branch(test, n), **_moments(part)} for n, part in enumerate(parts)],
-        "unknown": offer.unknown,
-        "before": known.variance,
-        "after": fsum(part.tally[2] for part in parts) / known.total,
-        "gain": offer.score,
-    }
-
-
-def pruning_record(page: Page, step: Collapse | Pruning | Link, learner: Learner) -> Record:
-    place = {"step": type(step).__name__.lower(), "path": page.path, "conditions": page.conditions}
-    if not isinstance(step, Pruning):
-        return {**place, **asdict(step)}
-    assert isinstance(learner, C45)
-    total = fsum(step.weights)
-    return {
-        **place,
-        "test": _test_name(step.test),
-        "weight": total,
-        "errors": total - step.weights[learner.voting.majority(step.weights)],
-        "upper_rate": step.as_leaf / (total or 1),
-        "as_leaf": step.as_leaf,
-        "branches": list(step.branches),
-        "as_tree": step.as_tree,
-        "largest": condition(step.test, step.largest),
-        "as_branch": None if step.as_branch == inf else step.as_branch,
-        "decision": step.decision,
-    }

@@ -5,18 +5,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import fsum, sqrt
+from math import fsum
 
-from ... import measures
-from ...core.attribute import Attribute
-from ...core.learner import Learner
-from ...core.rows import Rows
-from ...core.ties import VARIANCE, Branches, is_admissible
 from ...discretize import gaps
-from ...learners.c45 import C45
-from ...learners.c45_offers import admissible_gaps, side_minimum
-from ...learners.j48 import EPSILON, Scoring
-from ...learners.regression import NumberRows
+from ...learners.rows import Crosstab, Rows
+from ...measures import Branches
+from ...tables import Attribute
 
 
 @dataclass
@@ -28,10 +22,20 @@ class Survey:
     sides: Callable[[list[int]], list[Branches]]  # the class weights of some, in rising order
     values: int  # how many distinct ones there are
     unknown: float
-    minimum: float  # the weight that each side needs
+    known: float
 
 
-def survey_cuts(rows: Rows, attribute: Attribute, learner: Learner) -> Survey:
+@dataclass
+class ScoredGap:
+    low: float
+    high: float
+    gain: float
+    sides: Branches
+
+
+def survey_cuts(
+    rows: Rows, attribute: Attribute, score: Callable[[Rows, Crosstab], list[ScoredGap]]
+) -> Survey:
     if hasattr(rows, "scan"):  # an accelerator's crosstab has lost most cuts, but its scan has not
         scan = rows.scan(attribute)
         return Survey(
@@ -40,43 +44,15 @@ def survey_cuts(rows: Rows, attribute: Attribute, learner: Learner) -> Survey:
             lambda some: [both for _, _, both in gaps(scan.crosstab([scan.cuts[n] for n in some]))],
             len(set(scan.values)),
             scan.unknown,
-            _least_side(learner, scan.known, rows),
+            scan.known,
         )
     crosstab = rows.crosstab(attribute)
-    known, unknown = fsum(map(fsum, crosstab.tallies)), crosstab.unknown
-    if isinstance(learner, C45):
-        cuts = admissible_gaps(crosstab, side_minimum(known, len(rows.tally), learner.min_leaf))
-        scored = [(Scoring().unrounded_gain(both, unknown), both) for _, _, both in cuts]
-    else:
-        criterion = criterion_for(rows, learner)
-        cuts = [gap for gap in gaps(crosstab) if is_admissible(gap[2], learner.min_leaf, criterion)]
-        scored = [gain_and_sides(rows, criterion, both, unknown) for _, _, both in cuts]
+    scored = score(rows, crosstab)
     return Survey(
-        [(low, high) for low, high, _ in cuts],
-        [gain for gain, _ in scored],
-        lambda some: [scored[number][1] for number in some],
+        [(gap.low, gap.high) for gap in scored],
+        [gap.gain for gap in scored],
+        lambda some: [scored[number].sides for number in some],
         len(crosstab.groups),
-        unknown,
-        _least_side(learner, known, rows),
+        crosstab.unknown,
+        fsum(map(fsum, crosstab.tallies)),
     )
-
-
-def criterion_for(rows: Rows, learner: Learner) -> str:
-    return VARIANCE if isinstance(rows, NumberRows) else learner.impurity
-
-
-def gain_and_sides(
-    rows: Rows, criterion: str, sides: Branches, unknown: float
-) -> tuple[float, Branches]:
-    """Score a test. For a number the gain is in its units, and a side is a weight and a mean."""
-    gain = measures.score(criterion, sides, unknown)
-    if not isinstance(rows, NumberRows):
-        return gain, sides
-    means = [(weight, rows.mean + sqrt(rows.variance) * total / weight) for weight, total in sides]
-    return gain * rows.variance, means
-
-
-def _least_side(learner: Learner, known: float, rows: Rows) -> float:
-    if isinstance(learner, C45):
-        return side_minimum(known, len(rows.tally), learner.min_leaf) - EPSILON
-    return learner.min_leaf if isinstance(rows, NumberRows) else float(learner.min_leaf)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from math import exp, fsum, isclose, log
 from typing import Any
 
-from ....core.table import REGRESSION
+from ....data.table import REGRESSION
 from ...claims import Claim
 from ...dialects import Dialect
 from ...problem import Example, Problem

@@ -9,9 +9,8 @@ from dataclasses import replace
 from math import fsum, inf, log
 from typing import Any
 
-from ....core.table import REGRESSION
-from ....core.words import excerpt
-from ....errors import ModelError
+from ....data.table import REGRESSION
+from ....errors import ModelError, excerpt
 from ....store import strict_json
 from ....store.model import attribute_from_json
 from ...claims import ClaimReader, claim_from_json

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""Plumbing that knows nothing of trees: words, options, limits, files, workers and chance."""

@@ -1,2 +1,0 @@
-# SPDX-License-Identifier: MIT
-"""What the five teaching modules stand on: tables, rows, tests and trees. It knows no learner."""

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""The full table: dates, frames, declared values, a numeric target, and costs."""

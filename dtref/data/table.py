@@ -1,0 +1,195 @@
+# SPDX-License-Identifier: MIT
+"""The training data: an immutable table, stored by column."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, get_args
+
+from .. import tables
+from ..base import limits
+from ..base.display import Displayable
+from ..base.options import expect, name_list
+from ..base.stored import Stored
+from ..base.words import counted, show_names
+from ..errors import DataError, excerpt, one_of
+from ..tables import NOMINAL
+from .attribute import Attribute, ignoring_case
+from .columns import class_column, number_column, row_weights, typed_column
+from .frames import to_frame, to_list
+from .reading import Reading
+
+Task = Literal["classification", "regression"]
+TASKS: tuple[Task, ...] = get_args(Task)
+CLASSIFICATION, REGRESSION = TASKS
+
+
+@dataclass(frozen=True, repr=False)
+class Table(Stored, Displayable, tables.Table):
+    """Rows to learn from. Make one with `dtref.read` or `Table.from_rows`.
+
+    In regression there are no `classes`, and each row's label is its number.
+    """
+
+    attributes: tuple[Attribute, ...]
+    declared: frozenset[str] = field(default=frozenset(), compare=False)
+    reading: Reading = field(default=Reading(), compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)  # the reader's warnings
+    task: Task = CLASSIFICATION
+    costs: tuple[float, ...] = ()  # of a mistake on each class, if `class_weight` gave them
+
+    def __post_init__(self) -> None:
+        if self.reading.fold_case:
+            object.__setattr__(self, "attributes", ignoring_case(self.attributes))
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: Any,
+        columns: Iterable[str] | None = None,
+        target: str | None = None,
+        *,
+        nominal: str | Iterable[str] = (),
+        ignore: str | Iterable[str] = (),
+        weights: Iterable[float] | None = None,
+        values: Mapping[str, Iterable[Any]] | None = None,
+        task: Task = CLASSIFICATION,
+    ) -> Table:
+        """Make a table from lists, dicts, an array or a frame. By default the target is last.
+
+        Text and booleans are nominal; numbers, dates and durations ordered; None and NaN missing.
+        `values` declares the values of nominal columns, or the classes, in their order.
+        The target holds classes, or numbers if `task` is "regression".
+
+        >>> Table.from_rows([["u", 1.5, "no"], ["v", None, "yes"]], ["a", "x", "class"])
+        <Table: 2 rows, 2 attributes, 2 classes of 'class'>
+        """
+        expect("columns", columns, (Iterable, type(None)), "a list of names")
+        expect("target", target, (str, type(None)), "the name of a column")
+        expect("values", values or {}, Mapping, "a dict from column names to lists")
+        frame = to_frame(rows, columns)
+        if not frame.named:
+            raise DataError("the rows are not dicts, so name their cells with columns=[...]")
+        nominal, ignore = name_list("nominal", nominal), name_list("ignore", ignore)
+        weights = None if weights is None else to_list(weights, "weights")
+        declared = {**frame.categories, **(values or {})}
+        return build_table(frame.columns, target, nominal, ignore, weights, declared, task)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Return each row as a dict, class included, in the form that `classify` takes."""
+        columns = self.columns()
+        return [dict(zip(columns, row)) for row in zip(*columns.values())]
+
+    def __repr__(self) -> str:
+        """Summarise the table, which may be far too long to print."""
+        sizes = f"{counted(len(self), 'row')}, {counted(len(self.attributes), 'attribute')}"
+        classes = counted(len(self.classes), "class", "classes")
+        kind = "numbers" if self.task == REGRESSION else classes
+        return f"<Table: {sizes}, {kind} of {self.target!r}>"
+
+    def fitting_weights(self) -> Sequence[float]:
+        """Return each row's weight times the cost of a mistake on it."""
+        pairs = zip(self.weights, self.labels if self.costs else ())
+        return [w if label is None else w * self.costs[label] for w, label in pairs] or self.weights
+
+    def distinct(self, attribute: tables.Attribute) -> list[float]:
+        """Return an ordered attribute's distinct values, from low to high."""
+        if attribute.name not in self._distinct:
+            self._distinct[attribute.name] = sorted(set(self.cells_of[attribute.name]) - {None})
+        return self._distinct[attribute.name]
+
+    @cached_property
+    def _distinct(self) -> dict[str, list[float]]:
+        return {}
+
+    def recoded(
+        self, new: tables.Attribute, code: Callable[[Any], int], values: Sequence[Any]
+    ) -> Table:
+        """Replace an attribute and its cells. The values of a nominal one are then declared."""
+        declared = self.declared | {new.name} if new.values else self.declared
+        return replace(super().recoded(new, code, values), declared=declared)
+
+    def columns(self) -> dict[str, Sequence[Any]]:
+        """Return each column, the target last, as the Python values that it was built from."""
+        columns: dict[str, Sequence[Any]] = {}
+        for attribute, cells in zip(self.attributes, self.cells):
+            values = (None if cell is None else attribute.value(cell) for cell in cells)
+            columns[attribute.name] = cells if attribute.type == NOMINAL else list(values)
+        return {**columns, self.target: self.targets()}
+
+    def targets(self) -> list[Any]:
+        """Return each row's class or number."""
+        return [self.classes[i] if self.classes and i is not None else i for i in self.labels]
+
+    def take(self, rows: Sequence[int]) -> Table:
+        """Return some of the rows, with the same attributes and classes."""
+        columns = self.weights, self.labels, *self.cells
+        weights, labels, *cells = (tuple(map(each.__getitem__, rows)) for each in columns)
+        return replace(self, weights=weights, cells=tuple(cells), labels=labels)
+
+
+def full_table(table: object) -> Table:
+    """Return a table as it is, or the kernel's plain one in full. Refuse anything else."""
+    if isinstance(table, Table):
+        return table
+    if not isinstance(table, tables.Table):
+        raise DataError(
+            f"table: expected a Table from read or Table.from_rows, not {excerpt(table)}"
+        )
+    attributes = tuple(Attribute(each.name, each.type, each.values) for each in table.attributes)
+    reading = _plain_reading([*table.cells_of, table.target], table.weights)
+    rows = table.weights, table.cells, table.labels
+    return Table(attributes, table.target, table.classes, *rows, reading=reading)
+
+
+def _plain_reading(columns: Iterable[str], weights: Sequence[float]) -> Reading:
+    return Reading(columns=tuple(columns), weighted=weights.count(1.0) < len(weights))
+
+
+def build_table(
+    columns: Mapping[str, Sequence[Any]],
+    target: str | None,
+    nominal: Sequence[str],
+    ignore: Sequence[str],
+    weights: Sequence[float] | None,
+    declared: Mapping[str, Iterable[Any] | None],
+    task: Task = CLASSIFICATION,
+) -> Table:
+    """Make a table from named columns of Python values, all of one length.
+
+    A column that is `declared` is nominal, with its values in that order unless it is None.
+    """
+    one_of("task", task, TASKS)
+    for order in declared.values():
+        expect("values", order, (Iterable, type(None)), "a list for each column")
+    for name in (*([] if target is None else [target]), *nominal, *ignore, *declared):
+        if name not in columns:
+            raise DataError(f"no column {excerpt(name)}; choose from {show_names(columns)}")
+    kept = [name for name in columns if name not in ignore]
+    if target in ignore or not kept:
+        raise DataError("the target column is ignored; ignore other columns only")
+    target = kept[-1] if target is None else target
+    if task == REGRESSION and target in nominal:
+        raise DataError(f"the target {excerpt(target)} cannot be nominal in regression")
+    if task == CLASSIFICATION:
+        classes, labels = class_column(target, columns[target], declared.get(target))
+    else:
+        classes, labels = (), number_column(target, columns[target])
+    if len(classes) > limits.CLASSES:
+        raise DataError(
+            f"the target {excerpt(target)} has {len(classes):,} classes, over the limit of "
+            f"{limits.CLASSES:,}; choose another target, group its values, or if it is a number "
+            "set task to 'regression'"
+        )
+    typed = [
+        typed_column(name, columns[name], name in nominal or name in declared, declared.get(name))
+        for name in kept
+        if name != target
+    ]
+    weights = row_weights(weights, len(labels))
+    attributes, cells = tuple(each for each, _ in typed), tuple(each for _, each in typed)
+    ordered = frozenset(name for name, order in declared.items() if order is not None)
+    reading = _plain_reading(columns, weights)
+    return Table(attributes, target, classes, weights, cells, labels, ordered, reading, task=task)

@@ -1,0 +1,125 @@
+# SPDX-License-Identifier: MIT
+"""The one test that each attribute offers to C4.5 at a node (rules C4 and C6)."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from math import fsum, log2
+
+from ...data.attribute import DATE
+from ...discretize import Gap, gaps
+from ...measures import Branches, Counts
+from ...model.groups import Groups
+from ...model.voting import scan_winner
+from ...rows import Offer
+from ...tables import Attribute, show_weight
+from ...trees import Cuts, Test
+from ..choice import Appraisal, too_light
+from ..rows import Crosstab, Rows
+from .j48 import EPSILON, Scoring, at_least, exceeds
+
+VALUE_GAP = 1e-5  # no cut falls between values that are this close
+SIDE_SHARE = 0.1  # each side of a cut needs this share of the average class's weight,
+SIDE_CAP = 25  # but no more than this
+
+
+def appraise_nominal(
+    crosstab: Crosstab, classes: int, min_leaf: float, binary: bool, scoring: Scoring
+) -> Appraisal:
+    """Offer a branch for each value, or if `binary` one value against the rest."""
+    attribute = crosstab.attribute
+    tallies = {value: tally for (value,), tally in zip(crosstab.groups, crosstab.tallies)}
+    if at_least(0, min_leaf):  # with a minimum of 0, even an empty branch counts
+        tallies = {value: tallies.get(value, [0.0] * classes) for value in attribute.values}
+    heavy = {value: tally for value, tally in tallies.items() if at_least(fsum(tally), min_leaf)}
+    if binary:
+        return _one_against_the_rest(crosstab, heavy, min_leaf, scoring)
+    if len(heavy) < 2:
+        return Appraisal(attribute, objection=too_light(min_leaf))
+    return _scored(Groups.each_value(attribute), list(tallies.values()), crosstab.unknown, scoring)
+
+
+def _one_against_the_rest(
+    crosstab: Crosstab, tallies: dict[str, Counts], min_leaf: float, scoring: Scoring
+) -> Appraisal:
+    """Of these values, take the one with the best gain ratio."""
+    attribute, known = crosstab.attribute, [fsum(column) for column in zip(*crosstab.tallies)]
+    values, appraisals = [], []
+    for value, tally in tallies.items():
+        rest = [abs(total - own) for total, own in zip(known or tally, tally)]
+        if at_least(fsum(rest), min_leaf):
+            values.append(value)
+            test = Groups.two_way(attribute, (value,))
+            appraisals.append(_scored(test, [tally, rest], crosstab.unknown, scoring))
+    if not appraisals:
+        return Appraisal(attribute, objection=too_light(min_leaf))
+    ratios = [each.offer.score for each in appraisals if each.offer]
+    first_leads = values[0] == attribute.values[0]  # it takes the record whatever its score
+    winner = scan_winner(ratios, EPSILON, ratios[0] if first_leads else 0.0)
+    best = appraisals[winner or 0]
+    if winner is None and not first_leads and best.offer:
+        best.gain = best.offer.score = 0.0
+    best.tried = len(appraisals)
+    return best
+
+
+def appraise_ordered(
+    rows: Rows, crosstab: Crosstab, min_leaf: float, mdl: bool, snap: bool, scoring: Scoring
+) -> Appraisal:
+    """Take the cut with the best gain, and charge for having had a choice of cuts."""
+    attribute, unknown = crosstab.attribute, crosstab.unknown
+    minimum = side_minimum(fsum(map(fsum, crosstab.tallies)), len(rows.tally), min_leaf)
+    if exceeds(2 * minimum, crosstab.known_rows):
+        needed = show_weight(2 * minimum)
+        return Appraisal(attribute, objection=f"it is known on fewer than {needed} rows")
+    cuts = admissible_gaps(crosstab, minimum)
+    if not cuts:
+        needed = show_weight(minimum)
+        return Appraisal(attribute, objection=f"too few rows: a cut needs {needed} on each side")
+    tried, gains = len(cuts) + crosstab.merged, [scoring.gain(both, unknown) for _, _, both in cuts]
+    best = scan_winner(gains, EPSILON)
+    if best is None:
+        return Appraisal(attribute, None, "no cut has any gain", tried)
+    charge = log2(tried) / rows.total if mdl else 0.0
+    gain = gains[best] - charge
+    if at_least(0, gain):
+        return Appraisal(attribute, None, "the MDL charge takes all its gain", tried, gain, charge)
+    low, high, branches = cuts[best]
+    test = Cuts(attribute, (_j48_threshold(rows, attribute, low, high, snap),))
+    offer = Offer(test, branches, unknown, scoring.ratio(gain, branches, unknown))
+    return Appraisal(attribute, offer, "", tried, gain, charge, (low, high))
+
+
+def side_minimum(known: float, classes: int, min_leaf: float) -> float:
+    """Return the weight that each side of a cut needs. The cap can bring it below `min_leaf`."""
+    minimum = SIDE_SHARE * known / classes
+    if at_least(min_leaf, minimum):
+        return min_leaf
+    return SIDE_CAP if exceeds(minimum, SIDE_CAP) else minimum
+
+
+def admissible_gaps(crosstab: Crosstab, minimum: float) -> list[Gap]:
+    """Return the gaps that are wide enough, as doubles, and have enough weight on each side."""
+    return [
+        (low, high, branches)
+        for low, high, branches in gaps(crosstab)
+        if low + VALUE_GAP < float(high) and at_least(min(map(fsum, branches)), minimum)
+    ]
+
+
+def _j48_threshold(rows: Rows, attribute: Attribute, low: float, high: float, snap: bool) -> float:
+    """Return the midpoint, or with `snap` the nearest value below it in the whole table."""
+    # In doubles, as J48 does: their rounding decides whether snapping reaches a value.
+    middle = (low + high) // 2 if attribute.type == DATE else (float(low) + float(high)) / 2
+    if not low <= middle < high:
+        middle = low
+    if not snap:
+        return middle
+    values = rows.table.distinct(attribute)
+    return values[bisect_right(values, middle) - 1]
+
+
+def _scored(test: Test, branches: Branches, unknown: float, scoring: Scoring) -> Appraisal:
+    gain = scoring.gain(branches, unknown)
+    offer = Offer(test, branches, unknown, scoring.ratio(gain, branches, unknown))
+    return Appraisal(test.attribute, offer, gain=gain)

@@ -1,0 +1,117 @@
+# SPDX-License-Identifier: MIT
+"""CART: two-way tests, and pruning by cost and complexity."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from ...base.random_stream import checked_seed
+from ...data.table import REGRESSION, Table
+from ...discretize import best_cut
+from ...errors import OptionError, amount, one_of, whole
+from ...model.groups import Groups
+from ...model.learner import Missing
+from ...model.ties import VARIANCE, exactly_best
+from ...model.validation import Validation
+from ...rows import Offer
+from ...tables import NOMINAL, Attribute
+from ...trees import Draft
+from ..base import PLAINLY, TreeLearner
+from ..cost_complexity import prune_weakest_links
+from ..grower import Grower
+from ..observer import Observer
+from ..ordinal import check_ordinal, ordinal_names
+from ..rows import Crosstab, Rows
+from .choosing_alpha import ALPHA_RULES, validate
+from .regression import NumberRows, offers_for_numbers
+from .subsets import best_subset, divisions
+
+
+@dataclass(frozen=True, repr=False)
+class CART(TreeLearner):
+    """Midpoint thresholds, the best subset of nominal values, and cost-complexity pruning.
+
+        score = gini before the split - gini_split
+        score = variance before the split - the average after it, if the target is a number
+
+    >>> import dtref
+    >>> print(dtref.fit(dtref.sample("weather"), CART(max_depth=1)))
+    Outlook = Overcast: Yes (4)
+    Outlook != Overcast: No (10/5)
+    >>> print(dtref.fit(dtref.sample("rents"), CART(max_depth=1)))
+    Area <= 66: 641 (10)
+    Area > 66: 1075 (6)
+    """
+
+    algorithm: ClassVar[str] = "cart"
+    extras: ClassVar[tuple[str, ...]] = ("min_split", "min_gain", "folds", "seed", "ordinal")
+    criterion: Literal["gini", "gain"] = "gini"
+    alpha: float | Literal["cv", "1se"] = 0.0  # the price of a leaf, and 0 prunes nothing
+    min_leaf: float = 1
+    max_depth: int | None = None
+    missing: Missing = "fractional"  # or "drop"
+    min_split: float = 0  # a node that weighs less is a leaf
+    min_gain: float = 0  # and so is one whose best score is less
+    folds: int = 10  # of the cross-validation that chooses alpha, for "cv" and "1se"
+    seed: int = 0
+    ordinal: Sequence[str] = ()  # nominal attributes that may be cut only in their values' order
+
+    def start(self, table: Table, grower: Grower = PLAINLY) -> Rows:
+        """Return the rows at the root, which tally classes or a number."""
+        if table.task == REGRESSION and self.criterion != "gini":
+            raise OptionError("criterion does not apply to regression, which lowers the variance")
+        check_ordinal(table, self.ordinal)
+        kind = NumberRows if table.task == REGRESSION else Rows
+        return grower.quicken(kind.at_root(self.usable(table)), self)
+
+    def best(self, rows: Rows, attributes: Sequence[Attribute]) -> Offer | None:
+        """Choose as ID3 does: the first of the highest scores, even if that is 0."""
+        crosstabs = rows.crosstabs(attributes)
+        if isinstance(rows, NumberRows):
+            ranked = offers_for_numbers(rows, crosstabs, self.min_leaf, self.ordinal)
+            best = next((offer for offer, is_best in ranked if is_best), None)
+        else:
+            offers = [offer for offer in map(self.offer, crosstabs) if offer]
+            best = exactly_best(offers, self.criterion)
+        if best and isinstance(best.test, Groups) and best.test.attribute.name in self.ordinal:
+            attribute, last = best.test.attribute, best.test.groups[0][-1]
+            lower = attribute.values[: attribute.positions[last] + 1]  # present here or not
+            best.test = Groups.two_way(attribute, lower)
+        return best
+
+    def offer(self, crosstab: Crosstab) -> Offer | None:
+        """Return an attribute's best way to divide the rows in two."""
+        if crosstab.attribute.type != NOMINAL:
+            return best_cut(crosstab, self.criterion, "midpoint", self.min_leaf, exactly_best)
+        is_ordered = crosstab.attribute.name in self.ordinal
+        subsets = divisions(crosstab.tallies, self.min_leaf, self.criterion, is_ordered)
+        return best_subset(crosstab, subsets, self.criterion)
+
+    def cut_back(self, root: Draft, rows: Rows, grower: Grower) -> Validation | None:
+        """Cut the subtrees that are not worth `alpha` for each leaf that they add."""
+        criterion = VARIANCE if isinstance(rows, NumberRows) else self.criterion
+        observer = grower.observer or Observer()
+        if not isinstance(self.alpha, str):
+            prune_weakest_links(root, criterion, float(self.alpha), observer)
+            return None
+
+        def grown(table: Table) -> Draft:
+            return grower.aside().grow(self.start(table, grower), self.choose)
+
+        found = validate(root, rows, grown, criterion, self.alpha, self.folds, self.seed)
+        prune_weakest_links(root, criterion, found.alpha, observer)
+        return found
+
+    def __post_init__(self) -> None:
+        """Refuse options that are out of range."""
+        super().__post_init__()
+        one_of("criterion", self.criterion, ("gini", "gain"))
+        if isinstance(self.alpha, str):
+            one_of("alpha, if it is not a number,", self.alpha, ALPHA_RULES)
+        else:
+            self.set_checked("alpha", amount("alpha", self.alpha))
+        self.set_checked("folds", whole("folds", self.folds, 2))
+        self.set_checked("seed", checked_seed(self.seed))
+        self.set_checked("ordinal", ordinal_names(self.ordinal))

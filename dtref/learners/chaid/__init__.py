@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: MIT
+"""CHAID. Start with `learner`."""
+
+from .learner import CHAID
+
+__all__ = ["CHAID"]

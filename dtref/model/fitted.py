@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: MIT
+"""What a fitted tree and a fitted ensemble have in common."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..base.display import Displayable
+from ..base.stored import Stored
+from ..data.attribute import Attribute
+from ..data.reading import Reading
+from ..data.table import CLASSIFICATION, REGRESSION
+from ..tables import Label, exact_number
+from .learner import Learner
+
+FORMAT_VERSION = 2
+
+
+class Fitted(Stored, Displayable):
+    """A model of either kind."""
+
+    attributes: tuple[Attribute, ...]
+    target: str
+    classes: tuple[Label, ...]  # none in regression
+    learner: Learner
+    reading: Reading
+    costs: tuple[float, ...]
+
+    @property
+    def task(self) -> str:
+        """What it does: "classification" or "regression"."""
+        return CLASSIFICATION if self.classes else REGRESSION
+
+    def heading(self, form: str) -> dict[str, Any]:
+        """Return the first keys of its model file. `form` is "tree" or "ensemble"."""
+        heading: dict[str, Any] = {
+            "format": "dtref",
+            "version": FORMAT_VERSION,
+            "kind": f"{self.task}-{form}",
+            "target": self.target,
+        }
+        if self.classes:
+            heading["classes"] = list(self.classes)
+        heading["attributes"] = [attribute.to_json() for attribute in self.attributes]
+        heading["learner"] = self.learner.to_json(self.task)
+        heading["reading"] = self.reading.to_json()
+        if self.costs:
+            heading["class_weight"] = list(map(exact_number, self.costs))
+        return heading

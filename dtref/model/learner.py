@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: MIT
+"""What a model keeps of the learner that made it: its name, its options and its voting."""
+
+from __future__ import annotations
+
+from dataclasses import fields
+from typing import Any, ClassVar, Literal
+
+from ..base.stored import Stored
+from ..data.table import CLASSIFICATION
+from ..errors import amount, one_of, whole
+from .voting import Voting
+
+Missing = Literal["fractional", "drop"]
+
+
+class Learner(Stored):
+    """The options of an algorithm, in a frozen dataclass."""
+
+    algorithm: ClassVar[str]
+    usual_missing: ClassVar[str] = "fractional"
+    extras: ClassVar[tuple[str, ...]] = ()  # options that are worth a mention only when set
+    min_leaf: float
+    max_depth: int | None
+    missing: Any  # a `Missing`, except in CHAID
+    min_split: float = 0
+    min_gain: float = 0
+
+    def __post_init__(self) -> None:
+        """Check the options that all learners have."""
+        for name in ("min_leaf", "min_split", "min_gain"):
+            self.set_checked(name, amount(name, getattr(self, name)))
+        if self.max_depth is not None:
+            self.set_checked("max_depth", whole("max_depth", self.max_depth))
+        one_of("missing", self.missing, (self.usual_missing, "drop"))
+
+    def set_checked(self, option: str, value: object) -> None:
+        """Replace an option by its checked form, while the learner is being made."""
+        object.__setattr__(self, option, value)
+
+    def unset_extras(self) -> list[str]:
+        """Name the `extras` that are at their defaults."""
+        extras = [each for each in fields(self) if each.name in self.extras]
+        return [each.name for each in extras if getattr(self, each.name) == each.default]
+
+    def __repr__(self) -> str:
+        """Write the call that makes this learner."""
+        names = [each.name for each in fields(self) if each.name not in self.unset_extras()]
+        options = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
+        return f"{type(self).__name__}({options})"
+
+    def to_json(self, task: str = CLASSIFICATION) -> dict[str, Any]:
+        """Give the algorithm and its options, but not those that a user's subclass adds."""
+        kind: Any = next(each for each in type(self).__mro__ if "algorithm" in vars(each))
+        described: dict[str, Any] = {"algorithm": self.algorithm}
+        for option in fields(kind):
+            value = getattr(self, option.name)
+            if option.name != "criterion" or task == CLASSIFICATION:
+                described[option.name] = list(value) if isinstance(value, tuple) else value
+        return described
+
+    @property
+    def voting(self) -> Voting:
+        """How the leaves of its trees answer."""
+        return Voting()
+
+    @property
+    def impurity(self) -> str:
+        """The impurity that it lowers: "gain" for entropy, or "gini"."""
+        return "gini" if getattr(self, "criterion", None) == "gini" else "gain"

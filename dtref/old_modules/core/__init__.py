@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""A package that pickles of 1.1 name."""

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: MIT
+"""CHAID's working at one node, as plain lists and dicts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...base.words import show_names
+from ...learners.chaid.merging import Group, Merger
+from ...learners.chaid.reasons import consider_merging
+from ...learners.rows import Rows
+from ...measures import majority
+from ...tables import Attribute
+from .log import Watcher
+from .nodes import Record, Working
+
+
+class ChaidWorking(Working):
+    opens_given_nodes = False
+
+    def node(self, watcher: Watcher, rows: Rows, attributes: Sequence[Attribute]) -> Record:
+        found = consider_merging(rows, self.learner)
+        return {
+            "path": watcher.path,
+            "conditions": watcher.conditions,
+            "weights": rows.tally,
+            "majority": rows.table.classes[majority(rows.tally)],
+            "attributes": [_merger_record(each) for each in found.ranked if len(each.tallies) > 1],
+            "winner": None if found.reason or not found.winner else found.winner.attribute.name,
+            "final": _merger_record(found.winner) if found.winner and found.winner.steps else None,
+            "leaf_because": found.reason or None,
+        }
+
+
+def _merger_record(merger: Merger) -> Record:
+    attribute, test = merger.attribute, merger.judged()
+
+    def name(group: Group) -> str:
+        known = [each for each in group if each is not None]
+        words = [show_names(known, 6)] * bool(known)
+        if known and not attribute.values:
+            ends = dict.fromkeys(map(attribute.show, (known[0], known[-1])))
+            words = [f"{'edges' if known[1:] else 'edge'} {' to '.join(ends)}"]
+        return ", ".join(words + ["(missing)"] * (None in group))
+
+    return {
+        "attribute": attribute.name,
+        "is_binned": not attribute.values,
+        "categories": [{"name": name(g), "weights": list(t)} for g, t in merger.categories.items()],
+        "steps": [
+            {"rule": rule, "pair": list(map(name, pair)), "log_p": log_p, "merged": merged}
+            for rule, pair, log_p, merged in merger.steps
+        ],
+        "groups": [{"name": name(g), "weights": list(t)} for g, t in merger.tallies.items()],
+        **vars(test),
+        "log_adjusted_p": test.log_adjusted_p,
+    }
