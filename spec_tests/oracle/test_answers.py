@@ -9,8 +9,8 @@ import pytest
 from dtref import C45, CART, ID3
 
 from ..support import ROOT
-from ..support.small_learners import LastOfTiesAndMidpoints, Textbook
 from ..support.submitted import dtref_itself, small_tables
+from .correct_learners import LastOfTiesAndMidpoints, Textbook
 
 
 def walk(node, query, request, above):

@@ -15,8 +15,11 @@ from dtref.oracle.tables.cases import fixed_cases
 
 from ..support import GOLDEN, ROOT, refuses
 from ..support.answers import case_file
-from ..support.small_learners import CORRECT, FAULTY, Textbook
 from ..support.submitted import dtref_itself
+from .correct_learners import CORRECT, Textbook
+from .faulty.scores import UnweightedBranches
+from .faulty.stopping import StopsAtZeroGain
+from .faulty.thresholds import LastThresholdSkipped
 
 ID3 = ("--algorithm", "id3")
 
@@ -33,7 +36,8 @@ def serving(name):
     """A program that answers with one of the small learners."""
     return program(
         f"sys.path.insert(0, {str(ROOT)!r})\n"
-        "from spec_tests.support.small_learners import CORRECT, FAULTY\n"
+        "from spec_tests.oracle.correct_learners import CORRECT\n"
+        "from spec_tests.oracle.faulty import FAULTY\n"
         f"(kind,) = [kind for kind in CORRECT + FAULTY if kind.__name__ == {name!r}]\n"
         "for line in sys.stdin: print(json.dumps(kind.answer(json.loads(line))), flush=True)"
     )
@@ -244,11 +248,10 @@ def test_the_golden_answers_are_enough_to_judge_a_tree_without_dtref(case):
                 )
         return False
 
+    kinds = (*CORRECT[:2], UnweightedBranches, LastThresholdSkipped, StopsAtZeroGain)
     for answer in record["answers"]:
         request, learner = {**record["request"], "learner": answer["learner"]}, answer["learner"]
-        for kind in (
-            (*CORRECT[:2], *FAULTY[:1], FAULTY[3], FAULTY[16]) if "states" in answer else ()
-        ):
+        for kind in kinds if "states" in answer else ():
             tree = kind.answer(request)["tree"]
             verdict = check(case.table, tree, catalogue.learner_from_json(learner))
             assert accepts(answer["states"], answer["states"][0], tree) == bool(verdict)

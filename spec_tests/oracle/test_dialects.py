@@ -10,10 +10,11 @@ from dtref.oracle import check, conform
 from dtref.oracle.dialects import DIALECTS
 
 from ..support import data, line, nested, refuses
-from ..support.conventions import CONVENTIONS
-from ..support.small_learners import FAULTY, Textbook
 from ..support.strategies import to_table
 from ..support.submitted import dtref_itself, kinds, leaf, node, small_tables
+from .conventions import CONVENTIONS
+from .correct_learners import Textbook
+from .faulty import FAULTY
 
 WIDE = line("uvwz" * 2, "abab" * 2)
 IDLE = node("x", "a", leaf(None), threshold=9)

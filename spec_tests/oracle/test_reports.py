@@ -11,8 +11,8 @@ from dtref.oracle.tables.plan import Schedule
 from dtref.oracle.tables.recipes import RECIPES
 
 from ..support import plain, refuses
-from ..support.small_learners import Textbook
 from ..support.submitted import small_tables
+from .correct_learners import Textbook
 
 EDGES = ["many-rows-nominal", "many-rows-numeric", "many-thresholds", "deep"]  # the slow ones
 

@@ -8,9 +8,15 @@ from dtref.oracle.dialects import Dialect
 from dtref.oracle.run.examiner import examine, guarded
 from dtref.oracle.tables.plan import Schedule
 
-from ..support import more_shortcuts, regression_mistakes, shortcuts
-from ..support.j48_mistakes import MISTAKES, mistaken
-from ..support.small_learners import FAULTY
+from ..oracle.correct_regressor import Regressor
+from ..oracle.faulty import (
+    FAULTY,
+    FIRST_SHORTCUTS,
+    SECOND_SHORTCUTS,
+    SIMPLE_SHORTCUTS,
+    j48,
+    regression,
+)
 from ..support.submitted import small_tables
 
 NEED_MANY_ROWS = {
@@ -22,8 +28,8 @@ NEED_MANY_ROWS = {
     "ScoresRounded",
     "ShortcutAboveEightValues",
 }
-NEED_MANY_ROWS |= {kind.__name__ for kind in FAULTY[-4:]}
-ON_EVERY_SEED = [*FAULTY[-4:], *shortcuts.SHORTCUTS]
+NEED_MANY_ROWS |= {kind.__name__ for kind in SIMPLE_SHORTCUTS}
+ON_EVERY_SEED = [*SIMPLE_SHORTCUTS, *FIRST_SHORTCUTS]
 
 
 def uncaught(answers, learner, seed=0, without=(), most_rows=10**6, task="classification"):
@@ -68,14 +74,14 @@ def test_a_shortcut_is_caught_on_every_seed(learner, seed):
     assert shortcuts_left(ON_EVERY_SEED, learner, seed) == []
 
 
-@pytest.mark.parametrize("learner", learners_of(more_shortcuts.SHORTCUTS), ids=str)
+@pytest.mark.parametrize("learner", learners_of(SECOND_SHORTCUTS), ids=str)
 def test_a_subtler_shortcut_is_caught_on_the_default_seed(learner):
-    assert shortcuts_left(more_shortcuts.SHORTCUTS, learner, 0) == []
+    assert shortcuts_left(SECOND_SHORTCUTS, learner, 0) == []
 
 
-@pytest.mark.parametrize("name", MISTAKES)
+@pytest.mark.parametrize("name", j48.MISTAKES)
 def test_a_rule_of_j48_that_is_left_out_is_caught(name):
-    assert uncaught({name: mistaken(name)}, dtref.C45()) == []
+    assert uncaught({name: j48.mistaken(name)}, dtref.C45()) == []
 
 
 SHOWN_BY_MIN_LEAF = ["RowCountStop"]
@@ -86,7 +92,7 @@ WITHIN_ROUNDING = ["NoWeightSlack"]  # a branch within 1e-9 of min_leaf may coun
 def test_a_mistake_in_regression_is_caught(min_leaf):
     answers = {
         kind.__name__: kind.answer
-        for kind in regression_mistakes.MISTAKES
+        for kind in regression.MISTAKES
         if (kind.__name__ in SHOWN_BY_MIN_LEAF) == (min_leaf > 1)
         if kind.__name__ not in WITHIN_ROUNDING
     }
@@ -95,5 +101,5 @@ def test_a_mistake_in_regression_is_caught(min_leaf):
 
 @pytest.mark.parametrize("learner", [dtref.CART(), dtref.CART(min_leaf=4, max_depth=3)], ids=str)
 def test_a_correct_regression_raises_no_alarm(learner):
-    report = conform(regression_mistakes.Regressor.answer, learner, task="regression", seed=1)
+    report = conform(Regressor.answer, learner, task="regression", seed=1)
     assert (report.failed, report.passed > 650) == (0, True), str(report)

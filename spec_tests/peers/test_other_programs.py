@@ -9,8 +9,8 @@ from dtref.oracle import conform
 from dtref.show import draw
 from dtref.tables import show_name
 
+from ..oracle.correct_learners import CORRECT
 from ..support import AWKWARD, ROOT, awkward_table
-from ..support.small_learners import CORRECT
 
 
 def test_the_javascript_example_conforms():

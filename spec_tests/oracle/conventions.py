@@ -2,7 +2,7 @@
 
 import dtref
 
-from .small_learners import Textbook, loading, single
+from .correct_learners import Textbook, loading, single
 
 CONVENTIONS = {}
 

@@ -1,7 +1,7 @@
-"""Learners for the oracle to judge. They share no code with dtref.
+"""Learners that the oracle must accept. They share no code with dtref.
 
-`Textbook` is right. Each class in `CORRECT` is also right, in another way, and each class in
-`FAULTY` changes one step to make one realistic mistake.
+`Textbook` is right, and each other class in `CORRECT` is also right, in another way. The learners
+in `faulty/` change one step of `Textbook` or of `Stepwise`.
 """
 
 import struct
@@ -149,15 +149,6 @@ class Textbook:
         return {"attribute": self.attributes[column]["name"], **test, "children": children}
 
 
-CORRECT, FAULTY = [Textbook], []
-
-
-def correct(kind):
-    CORRECT.append(kind)
-    return kind
-
-
-@correct
 class LastOfTiesAndMidpoints(Textbook):
     learner = dtref.ID3("gain_ratio")
 
@@ -172,7 +163,6 @@ class LastOfTiesAndMidpoints(Textbook):
         return {"class": max(zip(self.count(rows), self.classes))[1]}
 
 
-@correct
 class NoEmptyBranchesAndValuesReversed(Textbook):
     learner = dtref.ID3("gini", min_leaf=2)
 
@@ -180,7 +170,6 @@ class NoEmptyBranchesAndValuesReversed(Textbook):
         return present[::-1]
 
 
-@correct
 class ComplementsOfSubsets(LastOfTiesAndMidpoints):
     learner = dtref.CART()
 
@@ -188,7 +177,6 @@ class ComplementsOfSubsets(LastOfTiesAndMidpoints):
         return [[v for v in values if v not in subset] for subset in super().subsets(values)]
 
 
-@correct
 class StrikesOffUsedNominalsAndTestsIdleOnes(Textbook):
     """As the documents have it: go on until the attributes run out."""
 
@@ -202,8 +190,52 @@ class StrikesOffUsedNominalsAndTestsIdleOnes(Textbook):
         return choice
 
 
-def faulty(name, learner=Textbook.learner, **steps):
-    FAULTY.append(type(name, (Textbook,), {"learner": learner, **steps}))
+CORRECT = [
+    Textbook,
+    LastOfTiesAndMidpoints,
+    NoEmptyBranchesAndValuesReversed,
+    ComplementsOfSubsets,
+    StrikesOffUsedNominalsAndTestsIdleOnes,
+]
+
+
+class Stepwise(Textbook):
+    """A correct learner whose search of one attribute is in steps that can be overridden."""
+
+    def __init__(self, request):
+        super().__init__(request)
+        self.rows = self.load(request)
+
+    def cells(self, rows, column):
+        return [row[column] for row, _ in rows]
+
+    def numeric(self, column):
+        return self.attributes[column]["type"] == "numeric"
+
+    def table(self, rows, column, test):
+        return [self.count(part) for part in self.divide(rows, column, test)[0]]
+
+    def proposals(self, rows, column):
+        return self.tests(self.attributes[column], sorted(set(self.cells(rows, column))))
+
+    def candidates(self, rows, column):
+        """The admissible tests in order, each as (score, test, table of counts)."""
+        score = self.threshold_score if self.numeric(column) else self.score
+        tables = [(test, self.table(rows, column, test)) for test in self.proposals(rows, column)]
+        return [(score(table, 0), test, table) for test, table in tables if self.admissible(table)]
+
+    def search(self, candidates, column):
+        return self.pick(candidates)
+
+    def offer(self, rows, column):
+        candidates = self.candidates(rows, column)
+        if not candidates:
+            return None
+        _, test, table = self.search(candidates, column)
+        return self.score(table, 0), column, test
+
+    def offers(self, rows, columns):
+        return [offer for column in columns if (offer := self.offer(rows, column))]
 
 
 def single(number):
@@ -212,140 +244,3 @@ def single(number):
 
 def loading(change):
     return staticmethod(lambda request: change(Textbook.load(request), request))
-
-
-T, RATIO, CART = Textbook, dtref.ID3("gain_ratio"), dtref.CART()
-
-faulty(
-    "UnweightedBranches",
-    average=lambda s, t: sum(s.impurity(r) for r in t if any(r)) / sum(map(any, t)),
-)
-faulty(
-    "LessThanForAtMost",
-    route=lambda s, t, c: int(c >= t["threshold"]) if "threshold" in t else T.route(s, t, c),
-)
-faulty("ThresholdIsTheHigherValue", threshold=lambda s, low, high: high)
-faulty("LastThresholdSkipped", gaps=lambda s, v: T.gaps(s, v)[:-1])
-faulty("FirstThresholdSkipped", gaps=lambda s, v: T.gaps(s, v)[1:])
-faulty("OnlyTheMedian", gaps=lambda s, v: T.gaps(s, v)[len(v) // 2 - 1 :][:1])
-faulty("AtMost256Thresholds", gaps=lambda s, v: T.gaps(s, v)[:: len(v) // 256 + 1])
-faulty("CloseValuesMerged", gaps=lambda s, v: [g for g in T.gaps(s, v) if g[1] - g[0] > 1e-7])
-faulty("NumbersSortedAsText", gaps=lambda s, v: T.gaps(s, sorted(v, key=str)))
-faulty("NaiveMidpoint", threshold=lambda s, low, high: (low + high) / 2)
-faulty("RoundedThreshold", threshold=lambda s, low, high: round(low, 6))
-faulty("SinglePrecision", threshold=lambda s, low, high: single(low))
-faulty("IntegerMidpoint", threshold=lambda s, low, high: (low + high) // 2)
-faulty(
-    "AttributeNotReused", columns=lambda s, used: [c for c in T.columns(s, used) if c not in used]
-)
-faulty("LastAttributeSkipped", columns=lambda s, used: range(max(len(s.attributes) - 1, 1)))
-faulty("AtMost64Attributes", columns=lambda s, used: T.columns(s, used)[:64])
-faulty(
-    "StopsAtZeroGain",
-    choose=lambda s, r, u: c if (c := T.choose(s, r, u)) and c[0] > 1e-12 else None,
-)
-faulty("HiddenDepthLimit", stops=lambda s, r, u: len(u) >= 32 or T.stops(s, r, u))
-faulty("NeedsThreeRows", stops=lambda s, r, u: len(r) < 3 or T.stops(s, r, u))
-faulty("NearlyPureIsPure", stops=lambda s, r, u: max(s.count(r)) >= 0.999 * s.size(r))
-faulty("SplitsPureNodes", stops=lambda s, r, u: not r)
-faulty("LowestGainWins", pick=lambda s, scored: min(scored, key=lambda pair: pair[0]))
-faulty("ScoresRounded", pick=lambda s, scored: max(scored, key=lambda pair: round(pair[0], 4)))
-faulty(
-    "EpsilonTies", pick=lambda s, all_: next(p for p in all_ if p[0] > T.pick(s, all_)[0] - 1e-9)
-)
-faulty("GiniForEntropy", entropy=T.gini)
-faulty("ErrorRateForGini", CART, gini=lambda s, n: 1 - max(n) / (sum(n) or 1))
-faulty("OnlyTwoClassesCounted", entropy=lambda s, n: T.entropy(s, n[:2]))
-faulty("GainForRatio", RATIO, split_info=lambda s, t, u: 1)
-faulty("ThresholdByRatio", RATIO, threshold_score=T.score)
-faulty("SplitInfoOmitsUnknown", RATIO, split_info=lambda s, t, u: T.split_info(s, t, 0))
-faulty("SplitInfoIsLogOfBranches", RATIO, split_info=lambda s, t, u: log2(len(t)))
-faulty("NoDiscountForMissing", gain=lambda s, t, u: T.gain(s, t, 0))
-faulty("MissingRowsDropped", share_out=lambda s, parts, unknown: parts)
-faulty(
-    "MissingRowsCopiedWhole", share_out=lambda s, parts, unknown: [p and p + unknown for p in parts]
-)
-faulty(
-    "MissingRowsToTheLargest",
-    share_out=lambda s, ps, u: [p + u if p is max(ps, key=len) else p for p in ps],
-)
-faulty(
-    "MissingCountedAsAValue",
-    load=loading(
-        lambda rows, request: [
-            (
-                [
-                    a.get("values", [0])[0] if c is None else c
-                    for a, c in zip(request["attributes"], r)
-                ]
-                + r[-1:],
-                w,
-            )
-            for r, w in rows
-        ]
-    ),
-)
-faulty("WeightsIgnored", load=loading(lambda rows, _: [(row, 1) for row, _ in rows]))
-faulty(
-    "DuplicatesRemoved",
-    load=loading(lambda rows, _: list({repr(pair): pair for pair in rows}.values())),
-)
-faulty("ZeroWeightIsOne", load=loading(lambda rows, _: [(row, w or 1) for row, w in rows]))
-faulty(
-    "NoneIsMissing",
-    load=loading(lambda rows, _: [([None if c == "None" else c for c in r], w) for r, w in rows]),
-)
-faulty(
-    "WideAttributesSkipped",
-    tests=lambda s, a, v: [] if len(a.get("values", ())) > 255 else T.tests(s, a, v),
-)
-faulty(
-    "ShortcutAboveEightValues",
-    CART,
-    subsets=lambda s, v: T.subsets(s, v) if len(v) < 9 else [[each] for each in v],
-)
-faulty("FirstThousandRows", load=loading(lambda rows, _: rows[:1000]))
-faulty(
-    "FirstRowNamesTheLeaf", leaf=lambda s, rows: {"class": rows[0][0][-1] if rows else s.classes[0]}
-)
-faulty(
-    "MinorityLeaf",
-    leaf=lambda s, rows: {
-        "class": min((n or 1e99, str(c)) for n, c in zip(s.count(rows), s.classes))[1]
-    },
-)
-faulty(
-    "WeightsAsShares",
-    leaf=lambda s, r: {**T.leaf(s, r), "weights": [n / (s.size(r) or 1) for n in s.count(r)]},
-)
-faulty(
-    "MinLeafIsStrict",
-    dtref.ID3(min_leaf=2),
-    admissible=lambda s, t: sum(sum(r) > 2 for r in t) >= 2,
-)
-faulty(
-    "MinLeafOnEveryBranch",
-    dtref.ID3(min_leaf=2),
-    admissible=lambda s, t: T.admissible(s, t) and all(not 0 < sum(r) < 2 for r in t),
-)
-faulty("OneValueAgainstTheRest", CART, subsets=lambda s, v: [[each] for each in v])
-faulty("ValuesTakenAsOrdered", CART, subsets=lambda s, v: [v[:n] for n in range(1, len(v))])
-faulty("StopsAt90PercentPurity", stops=lambda s, r, u: max(s.count(r)) >= 0.9 * s.size(r))
-faulty(
-    "RareClassesLeftOutOfTheEntropy",
-    entropy=lambda s, n: T.entropy(s, [count for count in n if 100 * count >= sum(n)]),
-)
-faulty(
-    "OnlyThe20CommonestValuesScored",
-    gain=lambda s, t, u: T.gain(s, sorted(t, key=sum, reverse=True)[:20], u),
-)
-
-
-def five_best_at_the_root(self, rows, used):
-    if not used:
-        offers = [offer for c in T.columns(self, used) if (offer := self.offer(rows, c))]
-        self.columns = lambda _: sorted(c for _, c, _ in sorted(offers, key=lambda o: -o[0])[:5])
-    return T.choose(self, rows, used)
-
-
-faulty("OnlyTheRootsFiveBestAttributes", choose=five_best_at_the_root)
