@@ -12,6 +12,8 @@ from ..support import ROOT
 from ..support.submitted import dtref_itself, small_tables
 from .correct_learners import LastOfTiesAndMidpoints, Textbook
 
+pytestmark = pytest.mark.untraced
+
 
 def walk(node, query, request, above):
     names = [attribute["name"] for attribute in request["attributes"]]

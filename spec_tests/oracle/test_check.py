@@ -24,6 +24,8 @@ from ..support.strategies import (
 )
 from ..support.submitted import every_node, kinds, leaf, node
 
+pytestmark = pytest.mark.untraced
+
 WEATHER = data("weather")
 
 

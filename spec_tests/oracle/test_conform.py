@@ -21,6 +21,8 @@ from .faulty.scores import UnweightedBranches
 from .faulty.stopping import StopsAtZeroGain
 from .faulty.thresholds import LastThresholdSkipped
 
+pytestmark = pytest.mark.untraced
+
 ID3 = ("--algorithm", "id3")
 
 

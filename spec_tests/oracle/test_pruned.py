@@ -15,6 +15,8 @@ from ..support import data, line, nested
 from ..support.strategies import carts, raw_tables, tables, to_table
 from ..support.submitted import kinds, leaf
 
+pytestmark = pytest.mark.untraced
+
 TENNIS = data("tennis")
 alphas = st.sampled_from([1e-6, 0.003, 0.02, 0.05, 0.125])
 

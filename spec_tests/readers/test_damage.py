@@ -18,6 +18,8 @@ from ..support import GOLDEN, LEARNERS, ROOT, TENNIS, data, nested
 from .test_arff_and_names import ARFF, NAMES, ROWS
 from .test_csv import SAME
 
+pytestmark = pytest.mark.untraced
+
 many = settings(max_examples=3 * settings().max_examples)
 PIECES = [
     *(bytes([byte]) for byte in b"\n\r\t ,;:.\"'{}[]%?\\|@-09e\0\xff\xc3"),

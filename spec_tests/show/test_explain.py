@@ -16,6 +16,8 @@ from dtref.tables import show_name
 from ..support import AWKWARD, GOLDEN, TENNIS, awkward_table, chain, close, data, line, plain
 from ..support.strategies import awkward_tables, learners, tables, to_table
 
+pytestmark = pytest.mark.untraced
+
 
 def words(*arguments, **options):
     return " ".join(str(explain(*arguments, **options)).split())
