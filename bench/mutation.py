@@ -192,8 +192,19 @@ class Trial:
         SURVIVORS.write_text("".join(f"{each.name}\n" for each in self.alive), "utf-8")
 
 
+def listed_files():
+    """Refuse a pattern that matches nothing, so that a file that has moved is not left out."""
+    paths = set()
+    for pattern in SETTINGS["only_mutate"]:
+        matches = set(Path().glob(pattern))
+        if not matches:
+            sys.exit(f"pyproject.toml lists {pattern}, which matches no file")
+        paths |= matches
+    return sorted(paths)
+
+
 def main(wanted):
-    paths = sorted(path for pattern in SETTINGS["only_mutate"] for path in Path().glob(pattern))
+    paths = listed_files()
     trial = Trial([path for path in paths if any(part in str(path) for part in wanted or [""])])
     os.environ["DTREF_MUTANTS"] = "1"
     options = ["-q", "--tb=no", "--assert=plain", "-m", "not slow", "-W", "ignore"]
