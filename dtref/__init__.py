@@ -17,7 +17,9 @@ TYPE_CHECKING = False  # importing `typing` would take longer than all the rest
 if TYPE_CHECKING:
     from typing import Any
 
-    from . import discretize, induce, measures, predict, rules, tables, trees
+    from . import discretize, induce, measures, predict, rules
+    from . import tables as tables  # `import *` leaves these two out, as they are common names
+    from . import trees as trees
     from .api.answers import classify, estimate, probabilities, to_rules, trace
     from .api.fitting import fit
     from .data.table import Table, Task
@@ -82,10 +84,8 @@ __all__ = [
     "rules",
     "sample",
     "save",
-    "tables",
     "to_rules",
     "trace",
-    "trees",
 ]
 
 # Where to load each public name from, on its first use.
@@ -129,6 +129,14 @@ _STORED_HOMES = {
     "oracle.verdict": ["Finding", "Verdict"],
     "trees": ["Cuts"],
 }
+# A copy of 1.1 in one file pickled these under its own name, which a folder may now have.
+_ONE_FILE_HOMES = {
+    "discretize": ["Cut"],
+    "estimator": ["TreeClassifier", "TreeRegressor"],
+    "predict": ["Path", "Prediction"],
+    "rules": ["Rule", "RuleSet"],
+    "show": ["Explanation"],
+}
 _MADE_BY = {"Interval": "interval", "OneOf": "value_set"}  # as pickles of 1.1 name them
 
 # Old pickles also name modules that have since moved. This folder has a file for each.
@@ -146,7 +154,7 @@ def _find(name: str) -> object:
     try:
         if name in _KERNEL or name in PARTS:
             return import_module(f"{__name__}.{name}")
-        if home := _home(name, _HOMES):
+        if home := _home(name, _HOMES) or _home(name, _ONE_FILE_HOMES):
             return getattr(import_module(f"{__name__}.{home}"), name)
     except ModuleNotFoundError as error:
         if part := absent_part(error):

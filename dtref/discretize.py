@@ -88,7 +88,7 @@ def best_cut(
 
 @dataclass(frozen=True)
 class Cut:
-    """A threshold, the class weights on each side of it, and its scores."""
+    """A report on one threshold: the class weights on each side of it, and its scores."""
 
     threshold: Any  # a value of the attribute's own type
     below: tuple[float, ...]  # the threshold itself is on this side
@@ -155,6 +155,7 @@ def discretize(
     """Return the table with each ordered attribute made nominal, at its best threshold.
 
     An attribute with fewer than two distinct values has no threshold, and stays as it is.
+    A tree from the result must be asked with the new values, such as "<= 2".
 
     >>> discretize(Table.from_rows([[1, "a"], [2, "a"], [3, "b"]], ["x", "class"])).cells
     (('<= 2', '<= 2', '> 2'),)

@@ -9,6 +9,10 @@
         divide   the rows by the test's answers
         repeat   on each part
 
+This file is the heart. It counts and divides with `rows`, scores with `measures`, and finds
+thresholds with `discretize`. `tables` holds what goes in and `trees` what comes out, which
+`predict` and `rules` then use.
+
 >>> days = '''Sunny High False No        Sunny High True No       Overcast High False Yes
 ...           Rainy High False Yes       Rainy Normal False Yes   Rainy Normal True No
 ...           Overcast Normal True Yes   Sunny High False No      Sunny Normal False Yes
@@ -73,7 +77,7 @@ class ID3:
     """A branch for each nominal value, the best threshold for a number, and no pruning."""
 
     algorithm: ClassVar[str] = "id3"
-    criterion: Criterion = "gain"  # or "gain_ratio", "gini"
+    criterion: Criterion = "gain"  # the fall in entropy; or "gain_ratio", "gini"
     thresholds: Thresholds = "observed"  # or "midpoint"
     min_leaf: float = 1  # the weight that two branches of a test must each have
     max_depth: int | None = None  # the most tests on the way to a leaf
@@ -114,7 +118,10 @@ class ID3:
         return Offer(test, branches, unknown, score(self.criterion, branches, unknown))
 
     def pick(self, offers: Sequence[Offer], criterion: str) -> Offer | None:
-        """Settle ties: the first attribute in the table wins, and the lowest threshold."""
+        """Take the best offer. Of equals, the first attribute wins, and the lowest threshold.
+
+        A subclass may settle ties in another way.
+        """
         return first_best(offers, criterion)
 
     def __post_init__(self) -> None:

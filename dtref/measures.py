@@ -7,6 +7,8 @@ weight of the rows whose tested cell is missing. A `Counter` may stand for a lis
 
 The examples are the weather table: 9 days of Yes and 5 of No, which Outlook divides into
 Sunny [2, 3], Overcast [4, 0] and Rainy [3, 2].
+
+ID3 needs neither `chi_square` nor `variance`, so a first reading can skip them.
 """
 
 from __future__ import annotations
@@ -16,7 +18,7 @@ from contextlib import suppress
 from math import fsum, inf, log2
 from typing import Any, Literal
 
-from .errors import DataError
+from .errors import DataError, excerpt
 
 __all__ = ["chi_square", "entropy", "gain", "gain_ratio", "gini", "gini_gain", "gini_split"]
 __all__ += ["info", "split_info", "variance"]
@@ -261,4 +263,4 @@ def _total(counts: Counts, name: str = "") -> float:
             return total
     except (TypeError, ValueError, OverflowError):
         pass
-    raise DataError(f"{name}counts must be finite numbers >= 0, not {counts!r:.60}")
+    raise DataError(f"{name}counts must be finite numbers >= 0, not {excerpt(counts)}")

@@ -8,7 +8,10 @@ every branch, shared out as the training rows were. A value that the attribute d
 stops at the node that tests it, and that node's own rows answer.
 
 P(class | leaf) is the class's share of the leaf's weight. The answer is the most probable class,
-the first of equals. If a tree's leaves hold numbers, the answer is sum(share * the leaf's number).
+the first of equals.
+
+A tree without classes has a number at each leaf, and answers with sum(share * that number). ID3
+grows no such tree, so a first reading can skip `estimate` and each line for that case.
 
 >>> from .induce import ID3, fit
 >>> from .tables import Table
@@ -75,7 +78,7 @@ def walk(tree: Tree, row: Row) -> Ends:
             parts = zip(node.children, tree.branch_shares(node))
             waiting += reversed([(child, share * part) for child, part in parts if part > 0])
         elif attribute.is_unseen(cell) or (branch := node.test.branch(cell)) == len(node.children):
-            ends.append((position, share))  # no branch takes this value
+            ends.append((position, share))  # it is new, or a subclass's test has no branch for it
         else:
             waiting.append((node.children[branch], share))
     return ends

@@ -25,7 +25,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import fsum
+from math import fsum, ulp
 from typing import Any, TypeVar
 
 from .errors import DataError, OptionError, excerpt
@@ -33,7 +33,7 @@ from .measures import TOLERANCE, Branches, is_whole
 from .tables import NOMINAL, Attribute, Table
 from .trees import Test
 
-Weights = dict[int, float]  # by the row's position in the table
+Weights = dict[int, float]  # the weight of each row, by its position in the table
 AnyRows = TypeVar("AnyRows", bound="Rows")
 _ROUNDING = 1e-12  # scores that come from whole counts are equal if they are this close
 
@@ -89,7 +89,7 @@ class Rows:
         return tally
 
     def is_pure(self) -> bool:
-        """Tell whether all the weight, if there is any, is in one class."""
+        """Tell whether all the weight, if there is any, is in one class: the others have 0."""
         return self.tally.count(0.0) >= len(self.tally) - 1
 
     def crosstab(self, attribute: Attribute) -> Crosstab:
@@ -129,7 +129,10 @@ class Rows:
         return parts, unknown
 
     def share_out(self, test: Test, parts: list[Weights], unknown: Weights) -> None:
-        """Add to each branch its share of every row whose cell is missing."""
+        """Add to each branch its share of every row whose cell is missing.
+
+        The share is that of the known weight, whatever the `test`. A subclass may ask the test.
+        """
         sizes = [fsum(part.values()) for part in parts]
         known = fsum(sizes)
         for part, size in zip(parts, sizes):
@@ -137,7 +140,7 @@ class Rows:
                 part.update({row: weight * share for row, weight in unknown.items()})
 
     def part(self: AnyRows, weights: Weights) -> AnyRows:
-        """Return some of these rows."""
+        """Return some of these rows, as the same kind of `Rows`."""
         return type(self)(self.table, weights)
 
 
@@ -155,6 +158,7 @@ def first_best(offers: Sequence[Offer], criterion: str) -> Offer | None:
     """Return the offer with the highest score, the first of equals; None if there is none.
 
     Scores that differ only by rounding are equal. Fractional counts are rounded more.
+    The `criterion` is not needed for that, but a rule that compared exactly would need it.
     """
     top = max((offer.score for offer in offers), default=0.0)
     close = [offer for offer in offers if offer.score >= top - TOLERANCE]
@@ -172,4 +176,4 @@ def is_admissible(sizes: Iterable[float], min_leaf: float) -> bool:
 
 def least_weight(min_leaf: float) -> float:
     """Return the least sum above 0 that counts as `min_leaf`: three thirds may add to under 1."""
-    return max(min_leaf - TOLERANCE * min(min_leaf, 1), 5e-324)
+    return max(min_leaf - TOLERANCE * min(min_leaf, 1), ulp(0.0))  # the least float above 0

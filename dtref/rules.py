@@ -45,6 +45,7 @@ class Interval:
         cell = cell_in(row, self.attribute)
         if cell is None:
             return self.missing
+        # A cell of -inf is above nothing, yet it meets a condition that has no lower bound.
         return bool(self.above < cell <= self.at_most or cell == self.above == -inf)
 
     def __str__(self) -> str:
@@ -78,7 +79,10 @@ Box = dict[str, Condition]  # all the conditions on a path, by their attribute's
 
 @dataclass(frozen=True)
 class Rule:
-    """IF every condition holds THEN the target is `label`."""
+    """IF every condition holds THEN the target is `label`.
+
+    The rule for a leaf of ID3 leaves the last three fields as they are.
+    """
 
     conditions: tuple[Condition, ...]  # at most one for each attribute
     target: str

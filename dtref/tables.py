@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import floor, log10
+from math import floor, isnan, log10
 from sys import float_info
 from typing import Any, TypeVar, Union
 
@@ -44,7 +44,7 @@ class Attribute:
             return None
         if isinstance(value, str if self.type == NOMINAL else (int, float)):
             return value
-        if isinstance(value, (int, float)) and str(exact_number(value)) in self.positions:
+        if (is_number(value) or type(value) is bool) and str(exact_number(value)) in self.positions:
             return str(exact_number(value))
         wanted = "text" if self.type == NOMINAL else "a number"
         raise DataError(f"column {excerpt(self.name)} takes {wanted} or None, not {excerpt(value)}")
@@ -93,7 +93,8 @@ class Table:
         """Make a table from a list of cells for each row. The class comes last.
 
         A column of text or booleans is nominal, and one of numbers is numeric. Values and
-        classes are sorted. A row's weight is 1 unless given.
+        classes are sorted. A row's weight is how many rows it stands for: 1 unless given. So
+        scale shares up to average 1, or no branch will reach ID3's `min_leaf` of 1.
 
         >>> table = Table.from_rows([["u", 1.5, "yes"], ["v", None, "no"]], ["a", "x", "class"])
         >>> table.cells, table.classes, table.labels
@@ -120,7 +121,13 @@ class Table:
     def recoded(
         self: AnyTable, new: Attribute, code: Callable[[Any], int], values: Sequence[Any]
     ) -> AnyTable:
-        """Replace the attribute of this name, and each of its known cells by values[code(cell)]."""
+        """Replace the attribute of this name, and each of its known cells by values[code(cell)].
+
+        >>> table = Table.from_rows([[1, "a"], [9, "b"], [None, "b"]], ["x", "class"])
+        >>> size = Attribute("x", "nominal", ("small", "large"))
+        >>> table.recoded(size, lambda cell: cell > 5, size.values).cells
+        (('small', 'large', None),)
+        """
         column = self.cells_of[new.name]
         changed = tuple(None if cell is None else values[code(cell)] for cell in column)
         attributes = tuple(new if old.name == new.name else old for old in self.attributes)
@@ -153,9 +160,10 @@ def _distinct(name: str, column: Sequence[Any]) -> set[Any]:
     known = [value for value in column if not _is_missing(value)]
     is_nominal = isinstance(next(iter(known), 0), (str, bool))
     for value in known:
-        if not (type(value) is type(known[0]) if is_nominal else _is_number(value)):
-            wanted = "all text, all booleans or all finite numbers"
-            raise DataError(f"column {excerpt(name)} must be {wanted}, but has {excerpt(value)}")
+        if not (type(value) is type(known[0]) if is_nominal else is_number(value)):
+            wanted = "all text, all booleans or all finite ints and floats, with None for missing"
+            found = " and ".join(dict.fromkeys(map(excerpt, (known[0], value))))
+            raise DataError(f"column {excerpt(name)} must be {wanted}, but has {found}")
     return set(known)
 
 
@@ -163,21 +171,21 @@ def _weights(given: Any, rows: int) -> tuple[float, ...]:
     """Return one weight for each row."""
     if given is None:
         return (1.0,) * rows
-    is_listed = isinstance(given, (list, tuple)) and len(given) == rows
-    if not (is_listed and all(map(_is_number, given)) and min(given) >= 0 and sum(given) <= 1e15):
+    is_list = isinstance(given, (list, tuple)) and len(given) == rows and all(map(is_number, given))
+    if not is_list or min(given) < 0 or sum(map(float, given)) > 1e15:
         raise DataError("weights must list a number >= 0 for each row, adding up to at most 1e15")
     return tuple(map(float, given))
 
 
-def _is_number(value: Any) -> bool:
+def is_number(value: Any) -> bool:
     """Tell whether a value is a finite number, and not True or False."""
     is_numeric = isinstance(value, (int, float)) and not isinstance(value, bool)
     return is_numeric and abs(value) <= float_info.max
 
 
 def _is_missing(value: object) -> bool:
-    """Tell whether a value is None, or NaN, which alone differs from itself."""
-    return value is None or (isinstance(value, float) and value != value)
+    """Tell whether a value is None or NaN."""
+    return value is None or (isinstance(value, float) and isnan(value))
 
 
 def show_name(name: object) -> str:

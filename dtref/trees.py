@@ -3,6 +3,9 @@
 
 A finished tree keeps its nodes in one flat tuple, and a node names its children by their
 positions there. Nothing nests, so no depth is too great to compare, print or store.
+
+Some of `Tree`'s methods, such as `is_empty` and `probabilities`, do next to nothing. They are the
+places where a subclass can answer in another way.
 """
 
 from __future__ import annotations
@@ -11,22 +14,14 @@ import json
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from math import fsum, isclose
 from types import SimpleNamespace
 from typing import Any, TypeVar, Union
 
 from .errors import ModelError, amount, excerpt
 from .measures import Counts, majority
-from .tables import (
-    NOMINAL,
-    NUMERIC,
-    Attribute,
-    Label,
-    exact_number,
-    show_name,
-    show_weight,
-)
+from .tables import NOMINAL, Attribute, Label, exact_number, is_number, show_name, show_weight
 
 __all__ = ["Tree", "dumps", "loads"]
 
@@ -56,7 +51,8 @@ class Cuts:
 
     def to_json(self) -> dict[str, Any]:
         """Describe the test for the model file."""
-        write = self.attribute.value if self.attribute.type == NUMERIC else self.attribute.show
+        # Should a subclass add other ordered types, such as dates, they are written as text.
+        write = self.attribute.value if self.attribute.type == "numeric" else self.attribute.show
         return {"attribute": self.attribute.name, "threshold": write(self.thresholds[0])}
 
 
@@ -284,7 +280,7 @@ def require_tree(tree: object) -> None:
 def dumps(tree: Tree) -> str:
     """Return a tree as the text of a model file."""
     require_tree(tree)
-    return json.dumps(tree.to_json())
+    return json.dumps(tree.to_json(), default=float)
 
 
 def loads(text: str) -> Tree:
@@ -299,10 +295,10 @@ def loads(text: str) -> Tree:
     try:
         document = json.loads(text)
         if document["learner"]["algorithm"] != "id3" or document["version"] not in (1, 2):
-            raise ValueError("it is by another algorithm, or a later version")
+            raise ValueError("it is by another algorithm, or of a later version")
         tree = _tree_from(document)
         written = {**tree.to_json(), "version": document["version"]}
-        if any(document[key] != written[key] for key in written):
+        if any(document[key] != written[key] for key in written):  # any difference is damage
             raise ValueError("its parts do not agree with each other")
         return tree
     except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
@@ -311,32 +307,34 @@ def loads(text: str) -> Tree:
 
 
 def _tree_from(document: Any) -> Tree:
-    """Rebuild a tree from its last node back, so that each child is ready and is used once."""
+    """Rebuild a tree. Repeated names are dropped, so that `loads` finds a difference."""
     attributes = {}
     for record in document["attributes"]:
         name, kind, values = record["name"], record["type"], dict(record).get("values", ())
-        if kind not in (NOMINAL, NUMERIC) or dict(document.get("reading", ())).get("fold_case"):
-            raise ValueError("it has dates or ignores case, which needs the whole package")
-        attributes[name] = Attribute(str(name), kind, tuple(map(str, values)))
-    classes, ready = tuple(document["classes"]), dict[int, Draft]()
+        if kind not in ("nominal", "numeric") or dict(document.get("reading", ())).get("fold_case"):
+            raise ValueError(f"{excerpt(name)} is neither numeric, nor nominal with exact spelling")
+        attributes[name] = Attribute(str(name), kind, tuple(dict.fromkeys(map(str, values))))
+    classes = tuple(dict.fromkeys(document["classes"]))
+    ready: dict[int, Draft] = {}  # from the last node back, so each child is ready and used once
     for position, record in reversed(list(enumerate(document["nodes"]))):
         node = Draft([float(amount("a weight", weight)) for weight in record["weights"]])
         if "children" in record:
             tested = attributes[record["attribute"]]
             is_nominal = tested.type == NOMINAL
-            node.test = Values(tested) if is_nominal else Cuts(tested, (record["threshold"] + 0,))
-            node.children = [ready.pop(child) for child in record["children"]]
-        if len(node.weights) != len(classes) or not _adds_up(node):
-            raise ValueError(f"node {position} has the wrong weights or children")
+            node.test = Values(tested) if is_nominal else Cuts(tested, (record["threshold"],))
+            node.children = [ready.pop(child, Draft(())) for child in record["children"]]
+        if len(node.weights) != len(classes) or fsum(node.weights) > 1e16 or not _is_sound(node):
+            raise ValueError(f"node {position} has the wrong weights, threshold or children")
         ready[position] = node
     nodes, learner = labelled(ready[0], classes), SimpleNamespace(**document["learner"])
-    return Tree(tuple(attributes.values()), document["target"], classes, nodes, learner)
+    return Tree(tuple(attributes.values()), str(document["target"]), classes, nodes, learner)
 
 
-def _adds_up(node: Draft) -> bool:
-    """Tell whether a node is a leaf, or has a child for each branch and all their weight."""
+def _is_sound(node: Draft) -> bool:
+    """Tell whether a node is a leaf, or has a proper test whose children have all its weight."""
     if node.test is None:
         return True
-    below = fsum(fsum(child.weights) for child in node.children)
-    is_all = below > 0 and isclose(below, fsum(node.weights), rel_tol=1e-6)
-    return is_all and len(node.children) == node.test.branches
+    below = [fsum(column) for column in zip(*(child.weights for child in node.children))]
+    adds_up = any(below) and all(map(partial(isclose, rel_tol=1e-6), below, node.weights))
+    is_proper = isinstance(node.test, Values) or is_number(node.test.thresholds[0])
+    return adds_up and is_proper and len(node.children) == node.test.branches

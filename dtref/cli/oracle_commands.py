@@ -23,7 +23,7 @@ from ..files.tables import read_table
 from ..files.text import Inputs
 from ..store import strict_json
 from ..store.flags import flag
-from ..store.model import KINDS, attribute_from_json, reading_from_json
+from ..store.model import KINDS, attribute_from_json, reading_of
 from ..tables import NOMINAL, NUMERIC
 from .flags import class_weight_of, file_options_of, learner_of, learning_flags, roles_of
 from .ordinal import with_orders
@@ -55,7 +55,7 @@ def check_command(options: Namespace) -> int:
             raise OptionError(f"{options.tree} is not a dtref model, so give its --algorithm")
         learner, table = learner_of(options, own), read_table(options.data, file_options, roles)
     warn(options.data, table.notes)
-    if own and tree["reading"].get("weighted") and not table.reading.weighted:
+    if own and reading_of(tree).weighted and not table.reading.weighted:
         warn(options.data, [UNWEIGHTED])
     table = _in_trained_order(table, tree) if own else table
     table, learner = with_orders(table, learner) if options.ordinal else (table, learner)
@@ -99,7 +99,7 @@ def _read_as_trained(model: dict[str, Any], roles: Roles, options: FileOptions) 
     roles.only = [roles.target, *(attribute.name for attribute in attributes)]
     roles.nominal = [*roles.nominal, *(each.name for each in attributes if each.type == NOMINAL)]
     roles.numeric = [*roles.numeric, *(each.name for each in attributes if each.type == NUMERIC)]
-    reading = reading_from_json(strict_json.required(model, "reading", dict))
+    reading = reading_of(model)
     options.na = options.na or reading.na
     options.date_order = options.date_order or reading.date_order
     options.fold_case |= reading.fold_case

@@ -113,7 +113,7 @@ def labels_array(classes: Sequence[Any]) -> Any:
 
 def as_array(values: list[Any], kind: Any = None) -> Any:
     try:
-        import numpy
+        import numpy  # type: ignore[import, unused-ignore]
     except ImportError:
         return values
     return numpy.array(values, dtype=kind)

@@ -64,7 +64,7 @@ class TreeEstimator:
 
     def get_metadata_routing(self) -> Any:
         """Return those requests. Until one is made, scikit-learn refuses to route weights."""
-        from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
+        from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object  # type: ignore[import, unused-ignore]
 
         if hasattr(self, "_metadata_request"):  # by this name, `clone` copies it
             return get_routing_for_object(self._metadata_request)
@@ -74,7 +74,7 @@ class TreeEstimator:
         return request
 
     def _request(self: _Self, method: str, alias: bool | str | None) -> _Self:
-        from sklearn import get_config
+        from sklearn import get_config  # type: ignore[import, unused-ignore]
 
         if not get_config()["enable_metadata_routing"]:
             raise OptionError("first call sklearn.set_config(enable_metadata_routing=True)")
@@ -92,7 +92,7 @@ class TreeEstimator:
 
     def __sklearn_tags__(self) -> Any:
         """Tell scikit-learn what this accepts. Only scikit-learn calls it."""
-        from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags
+        from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags  # type: ignore[import, unused-ignore]
 
         is_classifier = self._estimator_type == "classifier"
         return Tags(

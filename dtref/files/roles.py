@@ -29,18 +29,13 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
     numeric = sheet.require(roles.numeric, "--numeric")
     orders = dict(zip(sheet.require(map(str, roles.values), "values"), roles.values.values()))
     nominal += [name for name in orders if name not in nominal]
-    ignored = set(sheet.require(roles.ignore, "--ignore"))
     named = sheet.require([] if roles.target is None else [roles.target], "--target")
+    ignored = set(sheet.require(roles.ignore, "--ignore"))
     weight = sheet.require([] if roles.weight is None else [roles.weight], "--weight")
     if not weight and own.weight and own.weight not in (*ignored, *named):
         weight = [own.weight]
         sheet.note(f"column {excerpt(own.weight)} is read as the rows' weights")
-    ignored.update(weight, set(own.ignore) - set(named))
-    if roles.only is not None:
-        ignored |= set(sheet.columns) - set(sheet.require(roles.only, "the model"))
-    if options.header is False:  # what follows a trailing separator is no column
-        ignored.update(name for name, cells in sheet.columns.items() if not any(cells))
-    kept = [name for name in sheet.columns if name not in ignored]
+    kept = _kept(sheet, options, roles, ignored.union(weight, set(own.ignore) - set(named)))
     target = _target(sheet, kept, named[0] if named else own.target)
     interpreter = Interpreter(options, Reading(), lambda: [sheet])
     is_regression = roles.task == REGRESSION
@@ -90,6 +85,15 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
 
 def is_text(cells: Sequence[Any]) -> bool:
     return all(cell is None or isinstance(cell, str) for cell in cells)
+
+
+def _kept(sheet: Sheet, options: FileOptions, roles: Roles, ignored: set[str]) -> list[str]:
+    """Return the columns to learn from, with the target."""
+    if roles.only is not None:
+        ignored |= set(sheet.columns) - set(sheet.require(roles.only, "the model"))
+    if options.header is False:  # what follows a trailing separator is no column
+        ignored.update(name for name, cells in sheet.columns.items() if not any(cells))
+    return [name for name in sheet.columns if name not in ignored]
 
 
 def _target(sheet: Sheet, kept: Sequence[str], target: str | None) -> str:

@@ -122,7 +122,7 @@ def understand(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
         return foreign.scikit_learn_json(tree, names), None
     tree = getattr(tree, "tree_", tree)
     if type(tree) is trees.Tree:
-        return tree.to_json(), None  # as a model file, which names its learner
+        tree = tree.to_json()
     if isinstance(tree, (Tree, Ensemble)):
         require_checkable(tree.learner, catalogue.ALGORITHMS)  # or it cannot be written down
         return tree.to_json(), tree.learner

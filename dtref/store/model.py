@@ -102,9 +102,7 @@ def model_from_json(document: Any) -> Model:
     suits_task = classes or learner.algorithm in catalogue.FOR_NUMBERS
     if is_ensemble != isinstance(learner, EnsembleLearner) or not suits_task:
         raise ModelError(f"a {document['kind']} is not made by {learner.algorithm!r}")
-    reading = Reading(columns=(*(attribute.name for attribute in attributes), target))
-    if "reading" in document:  # the kernel's trees have none
-        reading = reading_from_json(required(document, "reading", dict))
+    reading = reading_of(document)
     if reading.fold_case:
         attributes = ignoring_case(attributes)
     costs = numbers_of(document, "class_weight", len(classes)) if "class_weight" in document else ()
@@ -144,7 +142,12 @@ def attribute_from_json(record: Mapping[str, Any]) -> Attribute:
     return Attribute(name, kind, values, kind == NUMERIC and record.get("unit") == "seconds")
 
 
-def reading_from_json(record: Mapping[str, Any]) -> Reading:
+def reading_of(document: Mapping[str, Any]) -> Reading:
+    """Return how a model's table was read. The kernel does not say, as it reads no files."""
+    if "reading" not in document:
+        names = [required(each, "name", str) for each in list_of(document, "attributes", dict)]
+        return Reading(columns=(*names, required(document, "target", str)))
+    record = required(document, "reading", dict)
     reading = Reading(
         delimiter=nullable(record, "delimiter", str),
         decimal=nullable(record, "decimal", str),

@@ -13,6 +13,7 @@ import pytest
 import dtref
 
 from ..support import GOLDEN, ROOT, release
+from ..support.package import python
 
 pytestmark = pytest.mark.filterwarnings("ignore:column .colour. has 2 values unseen")
 RELEASES = sorted((GOLDEN / "releases").iterdir())
@@ -116,6 +117,18 @@ def put_right(now, then):
     now["evaluation"]["text"] = re.sub(gained, "", now["evaluation"]["text"]).split()
     in_all = "1 fault and 7 nodes missing below, 8 in all"
     then["verdict"]["text"] = then["verdict"]["text"].replace("1 fault", in_all)
+
+
+@pytest.mark.slow
+def test_a_pickle_from_a_copy_in_one_file_opens_in_a_folder_of_that_name(cli, tmp_path):
+    folder = GOLDEN / "releases" / "1.1.0" / "one-file"
+    cli("vendor", "trees", "--with", "estimator", "--with", "evaluate", "--with", "show")
+    job = """import json, pickle, sys
+sys.path.insert(0, "")
+values = pickle.load(open(sys.argv[1], "rb"))
+print(json.dumps({name: str(getattr(each, "tree_", each)) for name, each in values.items()}))"""
+    done = python(tmp_path, "-c", job, folder / "trees.pickle")
+    assert json.loads(done.stdout or done.stderr) == recorded(folder, "texts")
 
 
 def test_this_version_is_on_record_unless_it_is_still_to_be_released():

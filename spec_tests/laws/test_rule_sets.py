@@ -6,8 +6,7 @@ import dtref
 from dtref import CHAID, ID3, fit, measures, to_rules
 from dtref.learners.cart.scores import variance_gain
 
-from ..support import data, line, refusesfrom dtref.learners.cart.scores import variance_gain
-
+from ..support import data, line, refuses
 from ..support.regression import numbers
 
 

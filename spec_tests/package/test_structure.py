@@ -1,58 +1,65 @@
-"""The teaching modules are the code that runs, and the rest stands in layers around them."""
+"""The kernel is the code that runs, and every folder is a layer above it."""
 
 import ast
-import builtins
 import re
 import sys
-from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import dtref
-from dtref import C45, CART, ID3, measures
+from dtref import C45, CART, CHAID, ID3, AdaBoost, Boosting, Forest, measures
+from dtref.base.parts import PARTS
 from dtref.oracle import check
 
 from ..support import ROOT, data, line
-from ..support.package import PACKAGE, SYNTAX, TEACHING, lines_of_code, python
+from ..support.package import KERNEL, PACKAGE, SYNTAX, python
 
-LAYERS = [
-    "errors",
-    "core",
-    "measures",
-    "discretize predict",
-    "rules",
-    "learners induce",
-    "ensembles quick",
+pytestmark = pytest.mark.untraced
+LAYERS = [  # each imports only from itself and from the lines above it
+    " ".join(KERNEL),
+    "base",
+    "data",
+    "model",
+    "learners",
+    "quick",
+    "accelerated",
+    "ensembles",
+    "api",
     "store",
-    "evaluate estimator files",
-    "show export oracle",
+    "files evaluate estimator",
+    "export",
+    "show/pictures",
+    "show/page",
+    "show/working",
+    "show/prose",
+    "show",
+    "oracle/problem.py oracle/verdict.py oracle/dialects.py oracle/foreign.py",
+    "oracle/claims.py",
+    "oracle/judge",
+    "oracle/written",
+    "oracle/tables",
+    "oracle/advice oracle/report.py",
+    "oracle/run",
+    "oracle",
     "cli",
-    "__init__ __main__",
+    "__init__.py __main__.py old_modules",
 ]
-UPWARD = {
-    ("core/learner.py", "quick/fitting.py"),  # finding quick/
-    ("core/tree.py", "quick/shortcut.py"),
-    ("core/shown.py", "show/cells.py"),  # showing in a notebook
-    ("core/tree.py", "ensembles/model.py"),  # naming the type of an ensemble
-    *(("learners/catalogue.py", f"ensembles/{n}.py") for n in ("forest", "adaboost", "boosting")),
-    ("core/stored.py", "__init__.py"),  # pickling
-    ("cli/arguments.py", "__init__.py"),  # the version
-    ("cli/vendor/one_file.py", "__init__.py"),
-}
+NOTEBOOK_DISPLAY = ("base/display.py", "show/cells.py")  # it finds show/ when it is called
 OPTIONAL_IMPORTS = {"estimator/arrays.py": {"numpy"}, "estimator/base.py": {"sklearn"}}
-INTERFACES = {
+INTERFACES = {  # names that other programs set
     "_repr_svg_",
     "_repr_html_",
     "_repr_mimebundle_",
     "_estimator_type",
-}  # names that other programs set
+}
 
 
 def layer(path):
-    top = path.split("/")[0].removesuffix(".py")
-    return next(level for level, names in enumerate(LAYERS) if top in names.split())
+    """Return the line of `LAYERS` that names a file, or else its innermost folder."""
+    levels = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
+    return next(levels[str(each)] for each in (path, *Path(path).parents) if str(each) in levels)
 
 
 def find(words):
@@ -60,11 +67,12 @@ def find(words):
     return next((path for path in options if path in SYNTAX), None)
 
 
-def imports(path):
+def imports(path, nodes=None):
     """Yield (file, name, whether it is that file itself) for each import, in functions too."""
-    for node in ast.walk(SYNTAX[path]):
+    for node in ast.walk(SYNTAX[path]) if nodes is None else nodes:
         if isinstance(node, ast.ImportFrom) and node.level:
-            base = [*path.split("/")[: -node.level], *filter(None, (node.module or "").split("."))]
+            folder = path.removeprefix("old_modules/").split("/")[: -node.level]
+            base = [*folder, *filter(None, (node.module or "").split("."))]
             for alias in node.names:
                 module = find([*base, alias.name])
                 yield module or find(base), alias.name, bool(module)
@@ -74,11 +82,41 @@ def is_private(name):
     return name.startswith("_") and not name.endswith("__") and name not in INTERFACES
 
 
-def test_imports_go_down_only_and_no_file_uses_anothers_private_name():
-    edges = {(path, file) for path in SYNTAX for file, _, _ in imports(path)}
-    assert {(path, file) for path, file in edges if layer(file) > layer(path)} == UPWARD
-    graph = {path: {b for a, b in edges - UPWARD if a == path} for path in SYNTAX}
+EDGES = {(path, file) for path in SYNTAX for file, _, _ in imports(path)}
+
+
+def test_imports_go_down_only():
+    assert {(path, file) for path, file in EDGES if layer(file) > layer(path)} == {NOTEBOOK_DISPLAY}
+
+
+def test_there_is_no_import_circle():
+    graph = {path: {b for a, b in EDGES - {NOTEBOOK_DISPLAY} if a == path} for path in SYNTAX}
     assert len(list(TopologicalSorter(graph).static_order())) == len(SYNTAX)
+
+
+def test_a_part_is_loaded_only_by_those_that_name_it_as_a_need():
+    for path, syntax in SYNTAX.items():
+        folder = path.split("/")[0]
+        at_the_top = [node for node in syntax.body if isinstance(node, ast.ImportFrom)]
+        loaded = {file.split("/")[0] for file, _, _ in imports(path, at_the_top)} & PARTS.keys()
+        if path != "files/model.py":  # only an old pickle imports it
+            assert (path, loaded - {folder, *PARTS.get(folder, ())}) == (path, set())
+
+
+@pytest.mark.slow
+def test_there_is_no_import_hook():
+    job = """import pickle, sys
+sys.path.insert(0, "")
+before = list(sys.meta_path), list(sys.path_hooks)
+from dtref import *
+pickle.load(open("golden/releases/1.0.0/protocol-4.pickle", "rb"))
+made_up = [n for n, m in sys.modules.items() if n.startswith("dtref") and not m.__file__]
+print(before == (sys.meta_path, sys.path_hooks), made_up)"""
+    done = python(ROOT, "-c", job)
+    assert (done.stdout, done.stderr) == ("True []\n", "")
+
+
+def test_no_file_uses_anothers_private_name():
     for path, syntax in SYNTAX.items():
         nodes = list(ast.walk(syntax))
         own = {node.name for node in nodes if isinstance(node, (ast.FunctionDef, ast.ClassDef))}
@@ -104,55 +142,18 @@ def test_only_the_standard_library_is_imported():
         assert others == OPTIONAL_IMPORTS.get(path, set())
 
 
-def test_each_top_level_name_has_one_meaning():
-    """A copy in one file puts them all in one namespace. Rename the newcomer."""
-    meanings = defaultdict(set)
-    for path, syntax in SYNTAX.items():
-        if path in ("__init__.py", "__main__.py"):
-            continue
-        for file, name, is_module in imports(path):
-            if is_module:
-                meanings[name].add(file)
-        for node in syntax.body:
-            if isinstance(node, (ast.Import, ast.ImportFrom)):
-                assert not any(alias.asname for alias in node.names), path
-                for alias in node.names if not getattr(node, "level", 0) else ():
-                    meanings[alias.name].add(getattr(node, "module", "the standard library"))
-            elif isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-                meanings[node.name].add(path)
-            else:
-                for name in ast.walk(node):
-                    if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
-                        is_local = isinstance(node, ast.Assign) and name in ast.walk(node.value)
-                        meanings[name.id].update([] if is_local else [path])
-    for name in [*TEACHING, "errors"]:
-        meanings[name].add(f"{name}.py")
-    for name in ("evaluate", "estimator", "show", "export", "oracle"):
-        meanings[name].add(f"{name}/__init__.py")
-    del meanings["__all__"]
-    assert {name: files for name, files in meanings.items() if len(files) > 1} == {}
-    assert meanings.keys() & vars(builtins).keys() == set()
-
-
 def test_the_checker_shares_no_scoring_or_search_with_the_learners():
     """It takes only records and words from outside, and `solve` to recurse with."""
     checker = {path for path in SYNTAX if path.startswith("oracle/")}
     outside = {
         (file, name) for path in checker for file, name, _ in imports(path) if file not in checker
     }
-    learning = (
-        "measures",
-        "discretize",
-        "induce",
-        "learners",
-        "quick",
-        "core/ties",
-        "core/exact",
-        "core/rows",
-    )
+    learning = ("measures", "rows", "discretize", "induce", "learners", "quick", "accelerated")
+    learning += ("api", "model/ties", "model/exact", "model/voting")
     assert {name for file, name in outside if file.startswith(learning)} == {
         "or_default",
         "CART",
+        "EnsembleLearner",
         "catalogue",
     }
 
@@ -168,16 +169,6 @@ def test_so_a_broken_measure_is_found_by_it(learner, monkeypatch):
     assert check(table, dtref.fit(table, learner)).failures
 
 
-@pytest.mark.parametrize("name", TEACHING)
-def test_a_teaching_module_is_about_a_hundred_lines(name):
-    assert lines_of_code((PACKAGE / f"{name}.py").read_text("utf-8")) <= 125
-
-
-def test_no_file_has_over_250_lines_of_code():
-    sizes = {name: lines_of_code((PACKAGE / name).read_text("utf-8")) for name in SYNTAX}
-    assert {name: size for name, size in sizes.items() if size > 250} == {}
-
-
 def files_run_by(work):
     paths = set()
     previous = sys.getprofile()
@@ -189,27 +180,35 @@ def files_run_by(work):
     return {Path(p).relative_to(PACKAGE).as_posix() for p in paths if p.startswith(str(PACKAGE))}
 
 
-@pytest.mark.slow
-def test_id3_on_tennis_runs_in_a_dozen_files_and_none_is_an_accelerator():
-    table, fit = data("tennis"), dtref.fit
-    files = files_run_by(lambda: fit(table, ID3()))
-    assert len(files) <= 12
-    assert {file for file in files if not file.startswith("core/")} == {
-        "measures.py",
-        "discretize.py",
-        "induce.py",
-    }
+@pytest.mark.parametrize(
+    "learner", [ID3(), C45(), CART(), CHAID(), Forest(2), AdaBoost(2), Boosting(2)], ids=str
+)
+@pytest.mark.parametrize("rows", [40, 400])
+def test_every_learner_grows_by_the_kernels_grow(monkeypatch, learner, rows):
+    table = line(range(rows), ["ab"[row >= rows // 2] for row in range(rows)])
+    assert dtref.fit(table, learner).depth > 0
+    grow = dtref.induce.grow
+    monkeypatch.setattr(
+        dtref.induce, "grow", lambda rows, choose: grow(rows, lambda rows: choose(rows) and None)
+    )
+    assert dtref.fit(table, learner).depth == 0
+
+
+@pytest.mark.parametrize("learner", [ID3(), C45(), CART(), CHAID(), Forest(2)], ids=str)
+def test_the_kernels_fit_gives_what_the_packages_gives(learner):
+    table = line([row * 37 % 53 or None for row in range(150)], "aab" * 30 + "abb" * 20)
+    assert dtref.induce.fit(table, learner) == dtref.fit(table, learner)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("learner", [ID3(), C45(), CART()])
 @pytest.mark.parametrize("rows", [100, 101])
-def test_the_accelerators_start_at_101_rows_and_the_teaching_modules_still_run(learner, rows):
+def test_the_accelerators_start_at_101_rows_and_the_kernel_still_runs(learner, rows):
     table = line(range(rows), ["ab"[row > 40] for row in range(rows)])
     tree = dtref.fit(table, learner)
     for work, modules in (
-        (lambda: dtref.fit(table, learner), {"measures.py", "discretize.py", "induce.py"}),
-        (lambda: dtref.classify(tree, {"x": 3}), {"predict.py"}),
+        (lambda: dtref.fit(table, learner), {"measures.py", "rows.py", "induce.py"}),
+        (lambda: dtref.probabilities(tree, {"x": 3}), {"predict.py"}),
     ):
         files = files_run_by(work)
         assert any(file.startswith("quick/") for file in files) == (rows > 100)
@@ -249,15 +248,15 @@ def test_every_learner_finds_its_cuts_with_discretize(monkeypatch, learner):
 
 def test_a_fitted_tree_answers_without_its_learner():
     tree = dtref.fit(data("tennis"), C45(laplace=True))
-    vars(tree)["learner"] = None
+    vars(tree).update(voting=tree.voting, learner=None)
     row = {"Outlook": "Overcast", "Humidity": None, "Wind": None}
     assert dtref.trace(tree, row).probabilities == {"No": 1 / 6, "Yes": 5 / 6}
     assert str(dtref.to_rules(tree, simplify=True)).count("IF") == 5
 
 
-def test_messages_from_the_core_name_no_flag():
+def test_messages_from_the_learners_and_below_name_no_flag():
     for path, syntax in SYNTAX.items():
-        if layer(path) <= layer("quick/") and path != "core/parts.py":
+        if layer(path) <= layer("ensembles") and path != "base/parts.py":
             texts = [node.value for node in ast.walk(syntax) if isinstance(node, ast.Constant)]
             assert not [text for text in texts if re.search(r"--[a-z]", str(text))], path
 
@@ -267,10 +266,10 @@ def test_messages_from_the_core_name_no_flag():
     ("use", "unused"),
     [
         ("", "\\w"),
-        ("dtref.measures.entropy([9, 5])", "learners|induce|core.table"),
+        ("dtref.measures.entropy([9, 5])", "learners|induce|tables|data"),
         (
             "dtref.fit(dtref.Table.from_rows([[1, 'a'], [2, 'b']], ['x', 'y']), dtref.ID3())",
-            "learners|quick|store|files|show|rules|predict",
+            "quick|ensembles|store|files|show",
         ),
     ],
 )

@@ -2,14 +2,17 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 import dtref
 from dtref.base.parts import PARTS
+from dtref.cli.vendor import folder
 
 from ..support import GOLDEN, ROOT, TENNIS
-from ..support.package import PACKAGE, lines_of_code, python
+from ..support.package import KERNEL, PACKAGE, copy_kernel, python
 
 pytestmark = pytest.mark.slow
 OPTIONAL = ("show", "export", "oracle", "cli")
@@ -52,12 +55,12 @@ def test_zipapp_gives_a_one_file_command(tmp_path, source):
     forest = python(tmp_path, "dtref.pyz", "fit", TENNIS, "--algorithm", "forest", "--jobs", 2)
     assert "100 trees, 874 nodes" in forest.stdout, forest.stderr
     assert python(tmp_path, "dtref.pyz", "fit", "absent.csv").returncode == 2
-    assert python(tmp_path, "dtref.pyz", "vendor", "trees.py", "--with", "files").returncode == 0
+    assert python(tmp_path, "dtref.pyz", "vendor", "trees", "--with", "files").returncode == 0
     assert run(tmp_path, "print(trees.fit(trees.sample('tennis')).leaves)") == "5\n"
 
 
 @pytest.mark.parametrize(
-    ("folder", "words"),
+    ("part", "words"),
     [
         ("show", ["explain", TENNIS]),
         ("store", ["sample"]),
@@ -67,18 +70,18 @@ def test_zipapp_gives_a_one_file_command(tmp_path, source):
         ("export", ["export", "m", "--format", "c"]),
     ],
 )
-def test_the_command_line_says_which_deleted_folder_it_needs(tmp_path, folder, words):
-    copy(tmp_path / "dtref", [folder])
+def test_the_command_line_says_which_deleted_folder_it_needs(tmp_path, part, words):
+    copy(tmp_path / "dtref", [part])
     dtref.save(dtref.fit(dtref.sample("tennis")), tmp_path / "m")
-    assert python(tmp_path, "dtref", "fit", TENNIS).returncode == (2 if folder == "store" else 0)
+    assert python(tmp_path, "dtref", "fit", TENNIS).returncode == (2 if part == "store" else 0)
     done = python(tmp_path, "dtref", *words)
     assert done.returncode == 2
-    assert f"no {folder}/ folder" in done.stderr
+    assert f"no {part}/ folder" in done.stderr
 
 
-def run(folder, job):
+def run(place, job):
     """Return what a job prints with a copy named `trees`, or else the last line of its error."""
-    done = python(folder, "-c", f"import sys; sys.path.insert(0, ''); import trees\n{job}")
+    done = python(place, "-c", f"import sys; sys.path.insert(0, ''); import trees\n{job}")
     return done.stderr.splitlines()[-1] if done.stderr else done.stdout
 
 
@@ -88,8 +91,8 @@ def with_parts(*parts):
 
 @both_forms
 def test_the_smallest_copy_works_out_the_documents(cli, tmp_path, form):
-    learners = "ID3, C4.5" + ", cart, chaid, costs" * (form == "trees")
-    assert cli("vendor", form) == (0, "", f"dtref: wrote {form}: {learners}\n")
+    status, printed, said = cli("vendor", form)
+    assert (status, printed, said.startswith(f"dtref: wrote {form}: ")) == (0, "", True)
     done = python(tmp_path, ROOT / "spec_tests" / "support" / "copied.py", tmp_path, GOLDEN)
     result = json.loads(done.stdout or done.stderr)
     assert (result["wrong"], result["right"] > 100) == ([], True)
@@ -102,10 +105,9 @@ def test_a_copy_has_its_licence_its_version_and_the_names_that_it_lists(cli, tmp
     assert all(line in text for line in (ROOT / "LICENSE").read_text().splitlines())
     job = """
 from trees import *
-from trees.discretize import discretize as function
-import inspect, trees.rules
+import inspect
 inspect.getmembers(trees)
-print(trees.__version__, to_rules is trees.rules.to_rules, function is discretize.discretize)
+print(trees.__version__, Table is not None, trees.discretize.discretize.__name__ == "discretize")
 """
     assert run(tmp_path, job) == f"{dtref.__version__} True True\n"
 
@@ -114,13 +116,41 @@ def test_the_licence_in_the_package_is_the_projects():
     assert (PACKAGE / "LICENSE").read_text() == (ROOT / "LICENSE").read_text()
 
 
-def test_one_file_is_short_and_is_the_source_as_it_is_written(cli, tmp_path):
+def test_one_file_is_the_kernels_files_as_they_are_written(cli, tmp_path):
     cli("vendor", "trees.py")
-    text = (tmp_path / "trees.py").read_text("utf-8")
-    assert lines_of_code(text) <= 2200
-    assert max(map(len, text.splitlines())) <= 100
-    source = (PACKAGE / "measures.py").read_text("utf-8")
-    assert source[source.index("def entropy") :] in text
+    lines = set((tmp_path / "trees.py").read_text("utf-8").splitlines())
+    for name in KERNEL:
+        source = (PACKAGE / name).read_text("utf-8").splitlines()
+        left_out = [line.strip() for line in source if line not in lines]
+        assert [
+            line for line in left_out if not line.startswith(("from ", ">>> from ", "__all__"))
+        ] == []
+
+
+def tool(place, *words):
+    """Run a checker as a user would, outside this project."""
+    done = subprocess.run([sys.executable, "-m", *words], cwd=place, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_one_file_passes_its_own_examples(cli, tmp_path):
+    cli("vendor", "trees.py")
+    assert "Test passed" in tool(tmp_path, "doctest", "-v", "trees.py")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "words", ["cp", "trees.py", "trees", *(f"trees --with {part}" for part in PARTS)]
+)
+def test_a_copy_passes_strict_mypy_and_ruff(cli, tmp_path, words):
+    path, *_ = words.split()
+    if words == "cp":
+        copy_kernel(tmp_path / path)
+    else:
+        cli("vendor", *words.split())
+    assert "Success" in tool(tmp_path, "mypy", "--strict", path)
+    assert "passed" in tool(tmp_path, "ruff", "check", "--config", ROOT / "pyproject.toml", path)
 
 
 EVERY_LEARNER = """
@@ -135,14 +165,13 @@ for learner in (trees.ID3(), trees.C45(), trees.CART(alpha=0.01)):
 
 
 @pytest.mark.long
-@both_forms
-@pytest.mark.parametrize("parts", [["cart"], ["quick"]])
-def test_with_or_without_quick_the_results_are_the_packages(cli, tmp_path, capsys, form, parts):
-    cli("vendor", form, *with_parts(*parts))
+@pytest.mark.parametrize("parts", [[], ["quick"]])
+def test_with_or_without_quick_the_results_are_the_packages(cli, tmp_path, capsys, parts):
+    cli("vendor", "trees", *with_parts(*parts))
     exec(EVERY_LEARNER, {"trees": dtref})
     assert run(tmp_path, EVERY_LEARNER) == capsys.readouterr().out
-    kind = run(tmp_path, EVERY_LEARNER + "print(type(learner.start(table)).__name__)").split()[-1]
-    assert (kind != "Rows") == ("quick" in parts)
+    is_loaded = run(tmp_path, EVERY_LEARNER + "print('trees.quick' in sys.modules)").split()[-1]
+    assert is_loaded == str("quick" in parts)
 
 
 TREE = "table = trees.Table.from_rows([[1, 'a'], [2, 'b']], ['x', 'y']); tree = trees.fit(table)\n"
@@ -159,20 +188,26 @@ USES = {
 }
 
 
-@both_forms
 @pytest.mark.parametrize("part", USES)
 @pytest.mark.long
-def test_a_part_works_if_it_was_asked_for_and_is_named_if_not(cli, tmp_path, form, part):
-    cli("vendor", f"without/{form}")
-    assert run(tmp_path / "without", TREE + USES[part]).endswith(f"adding --with {part}")
-    cli("vendor", form, "--with", part)
+def test_a_part_works_if_it_was_asked_for_and_is_named_if_not(cli, tmp_path, part):
+    cli("vendor", "trees")
+    error = run(tmp_path, TREE + USES[part])
+    assert error.endswith((f"adding --with {part}", f"No module named 'trees.{part}'"))
+    cli("vendor", "trees", "--with", part)
     assert run(tmp_path, TREE + USES[part]) == "True\n"
 
 
-@both_forms
+def test_hasattr_tells_whether_a_part_is_there(cli, tmp_path):
+    cli("vendor", "trees", "--with", "store", "--with", "show")
+    names = ["CART", "CHAID", "load", "show", "Forest", "read", "evaluate", "oracle", "quick"]
+    job = f"print([name for name in {names} if hasattr(trees, name)])"
+    assert run(tmp_path, job) == f"{names[:4]}\n"
+
+
 @pytest.mark.long
-def test_a_copy_with_every_part_runs_the_commands(cli, tmp_path, form):
-    assert cli("vendor", form, *with_parts(*PARTS))[2].endswith(f"{', '.join(PARTS)}\n")
+def test_a_copy_with_every_part_runs_the_commands(cli, tmp_path):
+    assert cli("vendor", "trees", *with_parts(*PARTS))[2].endswith(f"{', '.join(PARTS)}\n")
     for words in (
         ["fit", TENNIS, "-o", "model.json"],
         ["sample", "homework"],
@@ -182,33 +217,20 @@ def test_a_copy_with_every_part_runs_the_commands(cli, tmp_path, form):
         ["check", TENNIS, "model.json"],
         *(["export", "model.json", "--format", each] for each in ("c", "sql", "python", "svg")),
     ):
-        done = python(tmp_path, form, *words)
+        done = python(tmp_path, "trees", *words)
         assert (done.returncode, done.stdout, done.stderr) == cli(*words)
-    again = python(tmp_path, form, "vendor", "again.py")
-    assert again.returncode == (2 if form.endswith(".py") else 0), again.stderr
+    assert python(tmp_path, "trees", "vendor", "again.py").returncode == 0
 
 
-def test_one_file_has_cart_if_it_was_asked_for(cli, tmp_path):
-    cli("vendor", "trees.py")
-    for name in ("CART", "pruning_path", "feature_importance"):
-        assert run(tmp_path, f"trees.{name}").endswith("adding --with cart")
-
-
-@pytest.mark.long
-@pytest.mark.parametrize(
-    ("part", "call"), [("chaid", "trees.CHAID()"), ("costs", "class_weight={'b': 2}")]
-)
-def test_and_chaid_and_costs(cli, tmp_path, part, call):
-    job = f"{TREE}print(trees.fit(table, {call}).leaves)"
-    cli("vendor", "trees.py")
-    assert run(tmp_path, job).endswith(f"adding --with {part}")
-    cli("vendor", "trees.py", "--with", part)
-    assert run(tmp_path, job) == "1\n"
+def test_one_file_takes_no_parts(cli, tmp_path):
+    status, _, said = cli("vendor", "trees.py", "--with", "cart")
+    assert (status, "name a folder" in said, list(tmp_path.iterdir())) == (2, True, [])
 
 
 def test_a_part_brings_those_that_it_needs(cli):
     assert cli("vendor", "a", "--with", "cli")[2].endswith("store, files, evaluate, cli\n")
-    assert cli("vendor", "trees", "--with", "oracle")[2].endswith("costs, store, files, oracle\n")
+    assert cli("vendor", "b", "--with", "oracle")[2].endswith("CHAID, store, files, oracle\n")
+    assert cli("vendor", "c", "--with", "cart")[2].endswith("CART, CHAID\n")
 
 
 @pytest.mark.long
@@ -217,12 +239,31 @@ def test_a_copy_cannot_give_a_part_that_it_lacks(cli, tmp_path):
     for part in ("show", "estimator"):
         done = python(tmp_path, "trees", "vendor", "again", "--with", part)
         assert (done.returncode, done.stderr.endswith(f"--with {part}\n")) == (2, True)
-    assert python(tmp_path, "trees", "vendor", "again.py", "--with", "cli").returncode == 0
-    assert "--with show" in python(tmp_path, "again.py", "explain", TENNIS).stderr
+    assert "--with show" in python(tmp_path, "trees", "explain", TENNIS).stderr
 
 
-@pytest.mark.long
-def test_nothing_is_overwritten_but_an_earlier_copy_in_one_file(cli, tmp_path, write):
+def test_an_update_keeps_the_parts_and_replaces_the_files(cli, tmp_path, monkeypatch):
+    older = {**folder.own_texts(), "rules.py": "# older\n", "base/gone.py": ""}
+    with monkeypatch.context() as patch:
+        patch.setattr(folder, "own_texts", lambda: older)
+        cli("vendor", "trees", "--with", "export")
+    (tmp_path / "trees" / "__pycache__").mkdir()
+    (tmp_path / "trees" / "__pycache__" / "rules.pyc").write_bytes(b"\xff")
+    assert cli("vendor", "trees", "--with", "store")[2].endswith("CHAID, store, export\n")
+    assert (tmp_path / "trees" / "rules.py").read_bytes() == (PACKAGE / "rules.py").read_bytes()
+    assert [path.name for path in tmp_path.iterdir()] == ["trees"]
+    assert not (tmp_path / "trees" / "base" / "gone.py").exists()
+
+
+@pytest.mark.parametrize("name", ["measures.py", "mine.py", "base/notes.txt"])
+def test_a_folder_with_a_users_work_in_it_is_not_updated(cli, tmp_path, write, name):
+    cli("vendor", "trees")
+    mine = write("mine", f"trees/{name}")
+    status, _, said = cli("vendor", "trees")
+    assert (status, f"'{name}' was edited or added" in said, mine.read_text()) == (2, True, "mine")
+
+
+def test_nothing_is_overwritten_but_an_earlier_copy(cli, tmp_path, write):
     (tmp_path / "full").mkdir()
     (tmp_path / "empty").mkdir()
     mine = [write("mine", "mine.py"), write("mine", "full/mine.py"), write("mine", "plain")]

@@ -46,7 +46,10 @@ def test_an_installed_copy(tmp_path, source):
     assert run(dtref, "rules", "model.json").count("IF") == 5
     flags = ["--algorithm", "id3", "--no-missing", "--no-weights", "--tables", "20"]
     assert ", 0 failed" in run(dtref, "conform", *flags, "--", "node", ROOT / "examples" / "id3.js")
-    run(dtref, "vendor", "trees.py", "--with", "files")
+    run(dtref, "vendor", "trees.py")
+    job = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb'))['tree c45'].leaves)"
+    old = ROOT / "golden" / "releases" / "1.0.0" / "protocol-4.pickle"
+    assert int(run(tmp_path / "place" / "bin" / "python", "-c", job, old)) > 1
     assert "Permission is hereby granted" in (tmp_path / "trees.py").read_text("utf-8")
     assert list((tmp_path / "place").glob("lib/*/site-packages/dtref/py.typed"))
 

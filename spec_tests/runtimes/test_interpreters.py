@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ..support import ROOT
-from ..support.package import python
+from ..support.package import copy_kernel, python
 from . import TOOLS
 
 HERE = Path(__file__).parent
@@ -48,11 +48,13 @@ def test_the_command_line(version, command):
 
 
 @pytest.mark.parametrize("version", ["oldest", "newest"])
-@pytest.mark.parametrize("form", ["trees.py", "trees"])
-@pytest.mark.parametrize("parts", [[], ["--with", "cli", "--with", "oracle", "--with", "show"]])
-def test_a_vendored_copy_works_out_the_documents(tmp_path, version, form, parts):
+@pytest.mark.parametrize("copy", ["cp", "trees.py", "trees", "trees --with cli --with oracle"])
+def test_a_vendored_copy_works_out_the_documents(tmp_path, version, copy):
     interpreter = TOOLS / version / "bin" / "python"
-    python(tmp_path, ROOT / "dtref", "vendor", form, *parts, interpreter=interpreter)
+    if copy == "cp":
+        copy_kernel(tmp_path / "trees")
+    else:
+        python(tmp_path, ROOT / "dtref", "vendor", *copy.split(), interpreter=interpreter)
     script = ROOT / "spec_tests" / "support" / "copied.py"
     done = python(tmp_path, script, tmp_path, ROOT / "golden", interpreter=interpreter)
     result = json.loads(done.stdout or done.stderr)

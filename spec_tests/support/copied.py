@@ -1,6 +1,7 @@
 """Work the documents out with a copy named `trees`: `python copied.py ITS_FOLDER GOLDEN`.
 
-It uses only what the smallest copy has, and prints how many entries came out as they should.
+The copy is the kernel, in one file or as files, or a package. It uses only what all of those have,
+and prints how many entries came out as they should.
 """
 
 import copy
@@ -46,29 +47,38 @@ def agrees(trees, golden, entry):
     with open(golden / "data" / f"{inputs['table']}.csv", newline="") as file:
         rows = [{name: cell(text) for name, text in row.items()} for row in csv.DictReader(file)]
     wanted = inputs.get("rows_with", {}).items()
-    table = trees.Table.from_rows([row for row in rows if wanted <= row.items()])
+    cells = [list(row.values()) for row in rows if wanted <= row.items()]
+    table = trees.tables.Table.from_rows(cells, list(rows[0]))
     if quantity == "thresholds":
         cuts = trees.discretize.candidates(table, inputs["attribute"])
         return [cut.threshold for cut in cuts] == truth
     if quantity == "best_threshold":
         return trees.discretize.best_threshold(table, inputs["attribute"]).threshold == truth
     if quantity == "best_attribute":
-        return trees.fit(table, trees.ID3(inputs["criterion"])).nodes[0].attribute == truth
+        return (
+            trees.induce.fit(table, trees.induce.ID3(inputs["criterion"])).nodes[0].attribute
+            == truth
+        )
     options = {name: value for name, value in inputs["learner"].items() if name != "algorithm"}
-    tree = copy.deepcopy(pickle.loads(pickle.dumps(trees.fit(table, trees.ID3(**options)))))
+    if options.pop("discretize", "node") == "once":
+        return None  # the kernel chooses thresholds at each node
+    tree = trees.induce.fit(table, trees.induce.ID3(**options))
+    tree = trees.trees.loads(trees.trees.dumps(copy.deepcopy(pickle.loads(pickle.dumps(tree)))))
     if quantity == "tree":
         return outline(tree) == stated(truth)
     if quantity == "leaves":
         return tree.leaves == truth
     if quantity == "prediction":
-        return trees.classify(tree, inputs["row"]) == truth
-    rules = [([*map(str, rule.conditions)], rule.label) for rule in trees.to_rules(tree)]
+        return trees.predict.classify(tree, inputs["row"]) == truth
+    rules = [([*map(str, rule.conditions)], rule.label) for rule in trees.rules.to_rules(tree)]
     return ([f"{name} = {value}" for name, value in truth["if"].items()], truth["then"]) in rules
 
 
 def main(folder, golden):
     sys.path.insert(0, folder)
     trees, right, wrong = import_module("trees"), 0, []
+    for name in ("tables", "trees", "induce", "predict", "rules") * hasattr(trees, "__path__"):
+        import_module(f"trees.{name}")
     for name in ("slides", "tutorial", "lecture"):
         for entry in json.loads((golden / f"{name}.json").read_text("utf-8"))["entries"]:
             outcome = agrees(trees, golden, entry)

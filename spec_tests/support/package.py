@@ -2,6 +2,7 @@
 
 import ast
 import io
+import shutil
 import subprocess
 import sys
 import tokenize
@@ -9,11 +10,19 @@ import tokenize
 from . import ROOT
 
 PACKAGE = ROOT / "dtref"
-TEACHING = ["measures", "discretize", "induce", "predict", "rules"]
+KERNEL = sorted(path.name for path in PACKAGE.glob("[!_]*.py"))
 SYNTAX = {
     path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text("utf-8"))
     for path in sorted(PACKAGE.rglob("*.py"))
 }
+
+
+def copy_kernel(folder):
+    """Do what `cp` does: put the kernel's files in an empty package."""
+    folder.mkdir()
+    (folder / "__init__.py").touch()
+    for name in KERNEL:
+        shutil.copy(PACKAGE / name, folder)
 
 
 def python(folder, *words, interpreter=sys.executable):

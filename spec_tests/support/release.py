@@ -1,4 +1,4 @@
-"""Write down what a release stores, and what that answers. Run it once, with that release first on the path:
+"""Write down what a release stores. Run it once, with that release first on the path:
 
     PYTHONPATH=RELEASE python spec_tests/support/release.py golden/releases/VERSION
 

@@ -1,0 +1,1 @@
+"""The files at the top of the package, copied alone."""
