@@ -14,7 +14,6 @@ from ..base.disk import naming
 from ..base.grid import align
 from ..data.values import spelling
 from ..errors import OptionError
-from ..files.tables import sample_text
 from ..learners.importance import feature_importance
 from ..model.tree import Tree
 from ..predict import Row
@@ -25,7 +24,7 @@ from .flags import file_options_of, given_options, learner_of
 from .jobs import processes
 from .output import deliver, protect, refuse_feedback
 from .queries import Queries
-from .terminal import Progress, display, emit, is_terminal, progress, tell, warn
+from .terminal import Progress, display, is_terminal, progress, tell, warn
 from .training import describe, describe_fit, fitting_work, read_training, with_folds
 
 _PIECE_LENGTH = 2**16
@@ -112,25 +111,6 @@ def rules_command(options: Namespace) -> None:
     display(text)
 
 
-def explain_command(options: Namespace) -> None:
-    from ..show import explain  # type: ignore[import, unused-ignore]
-
-    learner, depth = learner_of(options), options.depth
-    if depth is None and options.format == "html" and options.node is None:
-        depth = 3
-    protect(options.output, options.data)
-    table, learner = read_training(options, learner)
-    learner = with_folds(learner, table, options.learner_folds)
-    given = given_options(options, ["node", "cuts", "attributes", "member", "worksheet"])
-    with progress(), naming(options.data):
-        text = explain(table, learner, depth=depth, **given).render(options.format)
-    if options.format == "text" and options.output is None:
-        display(text.rstrip("\n"))
-    else:
-        deliver([text], options.output)
-    describe(table)
-
-
 def export_command(options: Namespace) -> None:
     protect(options.output, options.model)
     given = given_options(options, _EXPORT_FLAGS)
@@ -150,10 +130,6 @@ def export_command(options: Namespace) -> None:
 
             text = export(tree, options.format, **given)
     deliver([text], options.output)
-
-
-def sample_command(options: Namespace) -> None:
-    emit(sample_text(options.name))
 
 
 def vendor_command(options: Namespace) -> None:

@@ -11,6 +11,7 @@ from typing import Optional
 from ..api.fitting import fit_observed
 from ..base.disk import naming
 from ..base.grid import align
+from ..data.counts import row_counts
 from ..data.table import Table
 from ..errors import OptionError
 from ..evaluate.trials import Result, cross_validate_observed, held_out
@@ -27,6 +28,7 @@ from ..store.model import load
 from ..tables import show_name
 from .flags import class_weight_of, file_options_of, given_options, learner_of, learning_flags
 from .jobs import processes
+from .lone_leaf import why_no_test
 from .queries import Queries
 from .terminal import display, progress, tell, warn
 from .training import chooses_alpha, describe, fitting_work, read_training, with_folds
@@ -80,11 +82,12 @@ def _learn_and_test(options: Namespace) -> _Outcome:
         choosing = replace(learner, alpha="cv", seed=options.seed)
         path_learner = with_folds(choosing, table, options.folds)
     with progress() as state, naming(options.data), processes(options.jobs) as executor:
-        work = fitting_work(table, learner) * (1 if options.test else min(folds, len(table)))
+        work = fitting_work(table, learner) * (1 if options.test else folds)
         work += 0 if path_learner is learner else fitting_work(table, path_learner)
         state.start("fitting", work if options.test or not executor else 0)
         if options.test is None:
             plain, costs = replace(table, costs=()), class_weight_of(options)
+            costs = dict(zip(table.classes, table.costs)) if isinstance(costs, dict) else costs
             result, tree = cross_validate_observed(
                 plain, learner, folds, options.seed, costs, state, executor
             )
@@ -94,14 +97,15 @@ def _learn_and_test(options: Namespace) -> _Outcome:
     if options.test is not None:
         result = _test_on(options.test, tree, options, table)
     describe(table)
+    if not tree.depth:
+        tell(why_no_test(tree, table))
     return result, tree, path if options.path else None
 
 
 def _usual_folds(table: Table) -> int:
     """Return ten, or one for each row that can be tested if there are fewer."""
     weights = [weight for label, weight in zip(table.labels, table.weights) if label is not None]
-    rows = len(weights) if table.classes else len(weights) - weights.count(0)
-    return min(10, max(rows, 2))
+    return min(10, max(sum(row_counts(weights)), 2))
 
 
 def _test_on(path: str, tree: Model, options: Namespace, training: Table | None) -> Result:

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -21,6 +21,7 @@ from ..model.learner import Learner
 from ..store.flags import flag
 
 WHOLE: dict[str, Any] = {"type": int, "metavar": "N"}  # the settings of a flag that takes a count
+DATA_HELP = "a CSV, ARFF or .names file, or - for standard input"
 _SWITCHES = {
     "prune": "prune by estimated errors (default: yes)",
     "raising": "let a branch replace its parent (default: yes)",
@@ -29,7 +30,12 @@ _SWITCHES = {
     "laplace": "smooth the probabilities (default: no)",
     "mdl": "charge numeric tests for their choice of cuts (default: yes)",
     "snap": "lower thresholds to a value in the table (default: yes)",
+    "j48": "keep even J48's blind spots, to compare with Weka (default: no)",
 }
+_BY_GAIN_RATIO = (
+    "for a tree by gain ratio alone, give --algorithm id3 --criterion gain_ratio; the default, "
+    "c45, uses the ratio too but has more rules and prunes, and takes no --criterion"
+)
 _CHAID_OPTIONS = ("alpha_merge", "alpha_split", "bonferroni", "bins")
 _LEARNER_OPTIONS = (
     *("criterion", "thresholds", "discretize", "min_leaf", "max_depth", "missing"),
@@ -55,7 +61,7 @@ def add_checkable_flags(
     add("--max-depth", **WHOLE, help="most tests on a path")
     add("--min-split", type=number, metavar="WEIGHT", help="id3, cart: to be split")
     add("--min-gain", type=number, metavar="SCORE", help="id3, cart: for a test to be made")
-    add("--missing", help="rows with missing cells: fractional (default) or drop")
+    add("--missing", help="rows with missing cells: fractional (default), side (cart) or drop")
     add("--thresholds", help="id3: observed (default) or midpoint")
     add("--discretize", help="id3: choose thresholds at each node (default) or once")
     add("--alpha", type=price, help="cart: the price of a leaf (default: 0)")
@@ -69,7 +75,7 @@ def add_learner_flags(parser: ArgumentParser) -> None:
     more = (
         "For cart, --alpha cv or 1se chooses the price. CHAID takes --min-split, and its --missing "
         "is category or drop. AdaBoost starts from --max-depth 1 and --min-leaf 0, and boosting "
-        "from --max-depth 3."
+        "from --max-depth 3. Those two and the forest start from --missing side."
     )
     add = parser.add_argument_group("more learners and options", more).add_argument
     ordered = "COLUMN[=LOW,...,HIGH]"
@@ -145,6 +151,8 @@ def learner_of(options: Namespace, own: Learner | None = None) -> Learner:
             owners = catalogue.owners_of(name)
             if not owners:
                 raise OptionError(lacks("ensembles"))
+            if (algorithm, name, value) == ("c45", "criterion", "gain_ratio"):
+                raise OptionError(_BY_GAIN_RATIO)
             raise OptionError(
                 f"{flag(name, value)[0]} does not apply to {algorithm}; "
                 f"drop it, or give --algorithm {' or '.join(owners)}"
@@ -190,3 +198,13 @@ def add_file_flags(parser: ArgumentParser) -> None:
 
 def file_options_of(options: Namespace) -> FileOptions:
     return FileOptions(**{each.name: getattr(options, each.name) for each in fields(FileOptions)})
+
+
+def add_member(parser: ArgumentParser) -> None:
+    parser.add_argument("--member", **WHOLE, help="only this tree of an ensemble")
+
+
+FlagGroup = Callable[[ArgumentParser], None]
+AddCommand = Callable[..., ArgumentParser]  # takes a name, a summary, and any groups of flags
+TABLE = (add_cost_flags, add_column_flags, add_file_flags)
+LEARNING = (add_learner_flags, add_fold_flags, *TABLE)

@@ -9,12 +9,18 @@ from typing import NoReturn
 
 from ..base.parts import absent_part, lacks
 from ..errors import Error
-from . import commands, evaluation, oracle_commands
+from . import commands, evaluation, oracle_commands, teaching
 from .arguments import parse
 from .terminal import tell
 
 BAD_INPUT, INTERRUPTED = 2, 130
-_HOMES = {"check": oracle_commands, "conform": oracle_commands, "evaluate": evaluation}
+_HOMES = {
+    "check": oracle_commands,
+    "conform": oracle_commands,
+    "evaluate": evaluation,
+    "explain": teaching,
+    "sample": teaching,
+}
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -55,7 +55,11 @@ def check_command(options: Namespace) -> int:
             raise OptionError(f"{options.tree} is not a dtref model, so give its --algorithm")
         learner, table = learner_of(options, own), read_table(options.data, file_options, roles)
     warn(options.data, table.notes)
-    if own and reading_of(tree).weighted and not table.reading.weighted:
+    if (
+        own
+        and (reading_of(tree).weighted or reading_of(tree).scaled)
+        and not table.reading.weighted
+    ):
         warn(options.data, [UNWEIGHTED])
     table = _in_trained_order(table, tree) if own else table
     table, learner = with_orders(table, learner) if options.ordinal else (table, learner)
@@ -78,7 +82,8 @@ def check_command(options: Namespace) -> int:
         display(re.sub(f"(?m)^{SEE}(.*)", lambda see: f"{SEE}dtref {see[1]} {words}", str(verdict)))
     else:
         display(json.dumps(verdict.to_json()) if options.json else verdict)
-    return FAILED_CHECK if verdict.failures or (options.strict and not verdict) else 0
+    is_in_doubt = not verdict and (options.strict or not verdict.nodes)
+    return FAILED_CHECK if verdict.failures or is_in_doubt else 0
 
 
 def _in_trained_order(table: Table, model: dict[str, Any]) -> Table:

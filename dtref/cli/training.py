@@ -5,24 +5,25 @@ from __future__ import annotations
 
 from argparse import Namespace
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from math import fsum
 
-from ..api.weight_scale import weight_warnings
+from ..api.remarks import remarks
+from ..api.weight_scale import scaled_up
 from ..base.disk import naming
 from ..base.words import counted, show_names
 from ..data.attribute import DATE
 from ..data.costs import with_costs
 from ..data.table import Table
 from ..files.tables import read_table
+from ..learners.cart.choosing_alpha import folds_to_fill
 from ..learners.cart.learner import CART
 from ..learners.cart.path_table import choice_in_words
-from ..learners.chaid import CHAID
-from ..learners.chaid.reasons import consider_merging
 from ..model.either import Model
 from ..model.learner import Learner
 from ..tables import NOMINAL, NUMERIC, show_name, show_number
 from .flags import class_weight_of, file_options_of, given_options, roles_of
+from .lone_leaf import why_no_test
 from .ordinal import with_orders
 from .terminal import progress, tell, warn
 
@@ -38,7 +39,11 @@ def read_training(options: Namespace, learner: Learner) -> tuple[Table, Learner]
         table = read_table(options.data, file_options_of(options), roles_of(options))
     with naming(options.data):
         table, learner = with_orders(with_costs(table, class_weight), learner)
-        warn(options.data, chain(table.notes, weight_warnings(table, learner)))
+        warn(options.data, table.notes)
+        table, changes = scaled_up(table, learner)
+    is_resampled = options.command == "evaluate" and options.test is None
+    for remark in chain(changes, remarks(table, learner, is_resampled)):
+        tell(remark)
     return table, learner
 
 
@@ -51,17 +56,16 @@ def with_folds(learner: Learner, table: Table, folds: int | None) -> Learner:
     if not (isinstance(learner, CART) and chooses_alpha(learner)):
         return learner
     if folds is None:
-        pairs = zip(table.fitting_weights(), zip(table.labels, *table.cells))
-        needed = None if learner.missing == "drop" else 1  # cells, of which the target is first
-        usable = (row for weight, row in pairs if weight and None not in row[:needed])
-        folds = max(len(list(islice(usable, learner.folds))), 2)
+        folds = folds_to_fill(learner, table)
     return replace(learner, folds=folds)
 
 
 def fitting_work(table: Table, learner: Learner) -> float:
     """Return the weight that will reach leaves, in all the trees that one fit grows."""
     times = learner.folds if isinstance(learner, CART) and chooses_alpha(learner) else 1
-    times = min(times, len(table)) * getattr(learner, "trees", getattr(learner, "rounds", 1))
+    if learner.algorithm == "forest":  # costs add no picks
+        return fsum(table.weights) * getattr(learner, "trees", 1)
+    times *= getattr(learner, "rounds", 1)
     is_for_each_class = learner.algorithm == "boosting" and len(table.classes) > 2
     return fsum(table.fitting_weights()) * times * (len(table.classes) if is_for_each_class else 1)
 
@@ -87,6 +91,5 @@ def describe_fit(tree: Model, table: Table) -> None:
         tell(f"each row is counted as often as its class costs: {show_names(pairs)}")
     if tree.validation:
         tell(choice_in_words(tree))
-    if isinstance(tree.learner, CHAID) and not tree.root.children and tree.learner.max_depth != 0:
-        reason = consider_merging(tree.learner.start(table), tree.learner).reason
-        tell(f"CHAID made no test, because {reason}")
+    if not tree.depth:
+        tell(why_no_test(tree, table))

@@ -23,11 +23,12 @@ class Reading(Stored):
     columns: tuple[str, ...] = ()  # all of them, in order, for binding a file without a header
     weighted: bool = False  # whether some row's weight was not 1
     date_marks: tuple[str, ...] = ()  # the separators that showed `date_order`; if none, any
+    scaled: bool = False  # whether the weights were scaled to average 1
 
     def to_json(self) -> dict[str, Any]:
-        """Describe it for the model file. The last two keys are written only when set."""
+        """Describe it for the model file. The last three keys are written only when set."""
         return {
             key: list(value) if isinstance(value, tuple) else value
             for key, value in asdict(self).items()
-            if value or key not in ("weighted", "date_marks")
+            if value or key not in ("weighted", "date_marks", "scaled")
         }

@@ -13,13 +13,11 @@ from ..base.words import show_names
 from ..data.costs import ClassWeight
 from ..data.frames import to_list
 from ..discretize import Thresholds
-from ..learners.c45.learner import C45
 from ..measures import Criterion, variance
 from ..model.classes import class_matcher
 from ..model.learner import Learner, Missing
 from .arrays import (
     as_array,
-    as_counts,
     classes_in,
     features_of,
     give_warnings,
@@ -27,7 +25,7 @@ from .arrays import (
     numbers_in,
     sample_weights,
 )
-from .base import TreeEstimator, bound_rows, fit_columns, fitted_tree, make_learner
+from .base import TreeEstimator, bound_rows, fit_columns, fitted_tree
 
 __all__ = ["Algorithm", "TreeClassifier", "TreeRegressor"]
 
@@ -60,6 +58,7 @@ class TreeClassifier(TreeEstimator):
     features: int | None = None
     rounds: int | None = None
     rate: float | None = None
+    j48: bool | None = None
 
     def __init__(
         self,
@@ -95,8 +94,9 @@ class TreeClassifier(TreeEstimator):
         features: int | None = None,
         rounds: int | None = None,
         rate: float | None = None,
+        j48: bool | None = None,
     ) -> None:
-        self.algorithm, self.nominal = algorithm, nominal
+        self.algorithm, self.nominal, self.j48 = algorithm, nominal, j48
         self.criterion, self.min_leaf, self.max_depth = criterion, min_leaf, max_depth
         self.missing, self.thresholds, self.discretize = missing, thresholds, discretize
         self.alpha, self.confidence, self.prune, self.raising = alpha, confidence, prune, raising
@@ -109,11 +109,9 @@ class TreeClassifier(TreeEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> TreeClassifier:
         """Learn a tree, kept as `tree_`. A row of weight 0 is left out, as scikit-learn expects."""
-        frame, learner = features_of(X), make_learner(self)
+        frame = features_of(X)
         classes, labels = classes_in(y, len(frame))
         weights = sample_weights(sample_weight, len(frame))
-        if isinstance(learner, C45) and learner.min_leaf == 0:
-            weights = as_counts(weights)
         fit_columns(self, frame, getattr(y, "name", None), labels, weights, classes)
         self.classes_ = labels_array(classes)
         return self

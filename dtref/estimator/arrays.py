@@ -6,7 +6,6 @@ from __future__ import annotations
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from math import fsum, isclose
 from typing import Any
 
 from ..data.cautions import identifiers, odd_target
@@ -48,16 +47,6 @@ def doubts(table: Table, named: bool) -> Iterator[str]:
     numbers = [plain_number(str(label)) for label in table.classes]
     for warning in odd_target(table, None if None in numbers else list(filter(None, numbers))):
         yield f"{warning}; choose another y, group its values, or use TreeRegressor"
-
-
-def as_counts(weights: Sequence[float]) -> Sequence[float]:
-    """Scale up shares, such as AdaBoost's, which C4.5 would take for one row in all."""
-    total, rows = fsum(weights), len(weights) - weights.count(0)
-    if rows < 2 or not (total < 1 or isclose(total, 1)):
-        return weights
-    message = "C4.5 takes a weight of 1 for one row, so these weights were scaled to average 1"
-    give_warnings([message], stacklevel=4)
-    return [weight / total * rows for weight in weights]
 
 
 def _target_column(y: Any, rows: int, noun: str) -> list[Any]:

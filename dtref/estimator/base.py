@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from ..api import catalogue
 from ..api.fitting import fit
-from ..api.weight_scale import weight_warnings
+from ..api.remarks import remarks
+from ..api.weight_scale import scaled_up
 from ..base.options import name_list
 from ..base.words import show_names
 from ..data.cautions import Unseen
@@ -128,7 +129,8 @@ def fit_columns(
     task, weights = CLASSIFICATION if classes else REGRESSION, [weights[row] for row in kept]
     table = build_table(columns, target, nominal, (), weights, declared, task)
     table, learner = with_costs(table, getattr(model, "class_weight", None)), make_learner(model)
-    cautions = *doubts(table, frame.named), *weight_warnings(table, learner)
+    table, changes = scaled_up(table, learner)
+    cautions = *doubts(table, frame.named), *changes, *remarks(table, learner)
     give_warnings([*cautions, *_guessed_orders(table, learner)], stacklevel=4)
     model.tree_ = fit(table, learner)
     model._labels = frame.labels

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..data.table import Table, full_table
-from ..errors import DataError
 from ..model.ensemble import Ensemble
 from ..model.learner import Learner
 from ..model.ties import falls_short
@@ -39,16 +38,6 @@ class TreeLearner(Learner, ABC):
     def start(self, table: Table, grower: Grower = PLAINLY) -> Rows:
         """Return the rows at the root."""
         return grower.quicken(Rows.at_root(self.usable(table)), self)
-
-    def usable(self, table: Table) -> Table:
-        """Return the table, less the rows that `missing="drop"` leaves out."""
-        if self.missing != "drop":
-            return table
-        cells = enumerate(zip(table.labels, *table.cells))
-        complete = [row for row, each in cells if None not in each]
-        if not complete:
-            raise DataError(f"every row has a missing cell; set missing to {self.usual_missing!r}")
-        return table.take(complete)
 
     def choose(self, rows: Any) -> Test | None:
         """Return the test for some rows, or None to make them a leaf."""

@@ -7,18 +7,18 @@ from dataclasses import fields
 from typing import Any, ClassVar, Literal
 
 from ..base.stored import Stored
-from ..data.table import CLASSIFICATION
-from ..errors import amount, one_of, whole
+from ..data.table import CLASSIFICATION, Table
+from ..errors import DataError, amount, one_of, whole
 from .voting import Voting
 
-Missing = Literal["fractional", "drop"]
+Missing = Literal["fractional", "side", "drop"]
 
 
 class Learner(Stored):
     """The options of an algorithm, in a frozen dataclass."""
 
     algorithm: ClassVar[str]
-    usual_missing: ClassVar[str] = "fractional"
+    missing_rules: ClassVar[tuple[str, ...]] = ("fractional", "drop")  # the usual one first
     extras: ClassVar[tuple[str, ...]] = ()  # options that are worth a mention only when set
     min_leaf: float
     max_depth: int | None
@@ -32,11 +32,22 @@ class Learner(Stored):
             self.set_checked(name, amount(name, getattr(self, name)))
         if self.max_depth is not None:
             self.set_checked("max_depth", whole("max_depth", self.max_depth))
-        one_of("missing", self.missing, (self.usual_missing, "drop"))
+        one_of("missing", self.missing, self.missing_rules)
 
     def set_checked(self, option: str, value: object) -> None:
         """Replace an option by its checked form, while the learner is being made."""
         object.__setattr__(self, option, value)
+
+    def usable(self, table: Table) -> Table:
+        """Return the table, less the rows that `missing="drop"` leaves out."""
+        if self.missing != "drop":
+            return table
+        cells = enumerate(zip(table.labels, *table.cells))
+        complete = [row for row, each in cells if None not in each]
+        if not complete:
+            usual = self.missing_rules[0]
+            raise DataError(f"every row has a missing cell; set missing to {usual!r}")
+        return table.take(complete)
 
     def unset_extras(self) -> list[str]:
         """Name the `extras` that are at their defaults."""

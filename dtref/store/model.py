@@ -159,6 +159,7 @@ def reading_of(document: Mapping[str, Any]) -> Reading:
         header=required(record, "header", bool),
         weighted="weighted" in record and required(record, "weighted", bool),
         date_marks=tuple(list_of(record, "date_marks", str)) if "date_marks" in record else (),
+        scaled="scaled" in record and required(record, "scaled", bool),
     )
     check_conventions(reading.delimiter, reading.decimal, reading.date_order)
     return reading

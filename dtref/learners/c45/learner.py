@@ -43,6 +43,7 @@ class C45(TreeLearner):
     """
 
     algorithm: ClassVar[str] = "c45"
+    extras: ClassVar[tuple[str, ...]] = ("j48",)
     confidence: float = 0.25  # J48's -C; lower prunes more
     min_leaf: float = 2  # -M
     prune: bool = True  # False is -U
@@ -54,6 +55,7 @@ class C45(TreeLearner):
     snap: bool = True  # False is -doNotMakeSplitPointActualValue
     max_depth: int | None = None
     missing: Missing = "fractional"  # or "drop"
+    j48: bool = False  # whether to keep J48's blind spots too (rule C13)
 
     def best(self, rows: Rows, attributes: Sequence[Attribute]) -> Offer | None:
         """Return the winner of `consider`."""
@@ -118,7 +120,7 @@ class C45(TreeLearner):
     def __post_init__(self) -> None:
         """Refuse options that are out of range."""
         super().__post_init__()
-        for name in ("prune", "raising", "collapse", "binary", "laplace", "mdl", "snap"):
+        for name in ("prune", "raising", "collapse", "binary", "laplace", "mdl", "snap", "j48"):
             self.set_checked(name, switch(name, getattr(self, name)))
         self.set_checked("confidence", amount("confidence", self.confidence))
         if not 1e-7 <= self.confidence < 1:  # for less, 1 - confidence rounds to 1 in J48

@@ -30,7 +30,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from math import fsum, inf, sqrt
+from typing import Any
 
+from ...data.counts import row_counts
 from ...data.folds import random_folds
 from ...data.table import Table
 from ...discretize import plus
@@ -82,6 +84,13 @@ def validate(
     figures = zip(path, own_errors, errors.risks())
     stages = tuple(ValidatedStage(s.alpha, s.leaves, error, *risk) for s, error, risk in figures)
     return Validation(chosen_stage(stages, rule, unit).alpha, stages)
+
+
+def folds_to_fill(learner: Any, table: Table) -> int:
+    """Return a learner's `folds`, or one for each row that it learns from if those are fewer."""
+    rows = learner.start(table)
+    counts = row_counts([rows.table.weights[row] for row in rows.weights])
+    return max(2, min(int(learner.folds), sum(counts)))
 
 
 def chosen_stage(stages: Sequence[ValidatedStage], rule: str, unit: float) -> ValidatedStage:

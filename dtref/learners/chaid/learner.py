@@ -45,7 +45,7 @@ class CHAID(TreeLearner):
     """Many-way tests, made only where they are significant. There is no pruning."""
 
     algorithm: ClassVar[str] = "chaid"
-    usual_missing: ClassVar[str] = "category"
+    missing_rules: ClassVar[tuple[str, ...]] = ("category", "drop")
     alpha_merge: float = 0.05  # 1 merges nothing
     alpha_split: float = 0.05
     bonferroni: bool = True

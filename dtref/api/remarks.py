@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: MIT
+"""What the user of a learner may want to know of a table, though the fit follows its rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import fsum
+
+from ..base.words import counted
+from ..data.counts import row_counts
+from ..data.table import Table
+from ..errors import excerpt
+from ..learners.c45.learner import MANY_VALUES
+from ..learners.cart.subsets import EXHAUSTIVE_LIMIT
+from ..measures import is_whole
+from ..model.learner import Learner
+from ..tables import show_weight
+
+_HEAVY = 2  # a mean weight over which it matters whether the weights are counts
+_ON_THEIR_GUARD = ("c45", "chaid")  # against a column with many values
+
+
+def remarks(table: Table, learner: Learner, is_resampled: bool = False) -> Iterator[str]:
+    """Yield them. `is_resampled` says that the rows will be dealt into folds."""
+    draws_rows = learner.algorithm == "forest" or isinstance(getattr(learner, "alpha", 0), str)
+    is_dealt = (is_resampled or draws_rows) and is_whole(table.weights)
+    if is_dealt or learner.algorithm == "chaid" or getattr(learner, "alpha", 0) == "1se":
+        yield from _taken_as_counts(table)
+    if learner.algorithm not in _ON_THEIR_GUARD:
+        yield from _many_valued(table)
+
+
+def _taken_as_counts(table: Table) -> Iterator[str]:
+    rows, total = len(table) - table.weights.count(0), fsum(table.weights)
+    if total > _HEAVY * rows:
+        yield (
+            f"the weights are taken as counts, so these {counted(rows, 'row')} stand for "
+            f"{show_weight(total)} people or cases; if they are survey weights, divide them by "
+            "their mean, or noise will pass for evidence"
+        )
+
+
+def _many_valued(table: Table) -> Iterator[str]:
+    """Name each column that can fit any target by chance. One with a value per row is an ID."""
+    rows = sum(row_counts(table.weights))
+    for attribute, cells in zip(table.attributes, table.cells):
+        if len(attribute.values) <= EXHAUSTIVE_LIMIT:
+            continue
+        values = len(set(cells) - {None})
+        if max(MANY_VALUES * rows, EXHAUSTIVE_LIMIT) < values < rows:
+            yield (
+                f"column {excerpt(attribute.name)} has {values:,} values in {rows:,} rows, so it "
+                "can fit them by chance and crowd out better columns; compare a fit without it, "
+                "or group its values"
+            )

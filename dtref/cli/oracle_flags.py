@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: MIT
+"""The flags of `check` and `conform`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from functools import partial
+
+from .flags import DATA_HELP, LEARNING, WHOLE, AddCommand, add_checkable_flags, repeatable
+
+_DIALECT_NAMES = (
+    "one-vs-rest",
+    "threshold-by-ratio",
+    "no-reuse",
+    "idle-tests",
+    "min-leaf-in-rows",
+    "single-precision",
+    "missing-to-one-side",
+    "min-gain-by-share",
+)
+
+
+def add_oracle_commands(command: AddCommand) -> None:
+    check = command("check", "verify a tree that any program grew", *LEARNING, add_oracle_flags)
+    add = check.add_argument
+    add("data", metavar="DATA", help=DATA_HELP)
+    add("tree", metavar="TREE", help="indented lines, rules, a dict, JSON or a model")
+    add("--strict", action="store_true", help="exit 1 if anything is unchecked")
+
+    conform = command("conform", "test another program", add_checkable_flags, add_oracle_flags)
+    conform.usage = "dtref conform [flags] -- COMMAND..."
+    _add_conform_flags(conform)
+
+
+def add_oracle_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--allow-zero-gain-stop", action="store_true", help="accept a leaf where nothing gains")
+    meaning = f"a convention of the program; repeatable: {', '.join(_DIALECT_NAMES)}"
+    add("--dialect", **repeatable("NAME"), choices=_DIALECT_NAMES, help=meaning)
+    add("--json", action="store_true", help="print the report as JSON")
+
+
+def _add_conform_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    without = partial(add, dest="without", action="append_const")
+    without("--no-numeric", const="numeric", help="send no numeric attributes")
+    without("--no-nominal", const="nominal", help="send no nominal attributes")
+    without("--no-missing", const="missing", help="send no missing cells")
+    without("--no-weights", const="weights", help="send no row weights")
+    add("--measures", action="store_true", help="ask for entropy, gain and so on, not for trees")
+    add("--extreme", action="store_true", help="also send very deep trees and huge integers")
+    meaning = "random tables, with hard ones besides (default: 300)"
+    add("--tables", **WHOLE, default=300, help=meaning)
+    add("--seed", type=int, default=0, help="for the random tables (default: 0)")
+    add("--timeout", type=float, default=10, metavar="SECONDS", help="for a reply (default: 10)")
+    add("--skip-case", **repeatable("ID"), help="a known failure; repeatable")
+    add("--strict", action="store_true", help="fail if any table is declined or unchecked")
+    only = parser.add_mutually_exclusive_group().add_argument
+    only("--case", metavar="ID", help="send only this case")
+    only("--replay", metavar="JSON", help="send only this request")

@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: MIT
+"""The commands for a class: a table to work on, and its working."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from ..base.disk import naming
+from ..files.tables import SAMPLES, sample_text
+from .flags import DATA_HELP, LEARNING, WHOLE, AddCommand, add_member, given_options, learner_of
+from .output import deliver, protect
+from .terminal import display, emit, progress
+from .training import describe, read_training, with_folds
+
+
+def add_explain(command: AddCommand) -> None:
+    add = command("explain", "show the working, node by node", *LEARNING, add_member).add_argument
+    add("data", metavar="DATA", help=DATA_HELP)
+    add("--format", choices=("text", "markdown", "html", "json"), default="text")
+    add("--node", metavar="PATH", help="open one node: 2.1, or 'A = u AND B <= 5'")
+    add("--worksheet", action="store_true", help="as an exercise: the table, and no answers")
+    add("--depth", **WHOLE, help="levels to open (default: 2; html: 3; --node: 0)")
+    add("--cuts", **WHOLE, default=15, help="thresholds to list (default: 15)")
+    add("--attributes", **WHOLE, default=8, help="to work in full (default: 8)")
+    add("-o", "--output", metavar="FILE", help="write here, not to standard output")
+
+
+def add_exercises(command: AddCommand) -> None:
+    add = command("sample", "print a small table to try, as CSV").add_argument
+    add("name", choices=SAMPLES, nargs="?", default=SAMPLES[0])
+
+
+def explain_command(options: Namespace) -> None:
+    from ..show import explain  # type: ignore[import, unused-ignore]
+
+    learner, depth = learner_of(options), options.depth
+    if depth is None and options.format == "html" and options.node is None:
+        depth = 3
+    protect(options.output, options.data)
+    table, learner = read_training(options, learner)
+    learner = with_folds(learner, table, options.learner_folds)
+    given = given_options(options, ["node", "cuts", "attributes", "member", "worksheet"])
+    with progress(), naming(options.data):
+        text = explain(table, learner, depth=depth, **given).render(options.format)
+    if options.format == "text" and options.output is None:
+        display(text.rstrip("\n"))
+    else:
+        deliver([text], options.output)
+    describe(table)
+
+
+def sample_command(options: Namespace) -> None:
+    emit(sample_text(options.name))
