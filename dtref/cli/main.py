@@ -9,13 +9,13 @@ from typing import NoReturn
 
 from ..base.parts import absent_part, lacks
 from ..errors import Error
-from . import commands, evaluation, oracle_commands, teaching
+from . import checking, commands, evaluation, oracle_commands, teaching
 from .arguments import parse
 from .terminal import tell
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _HOMES = {
-    "check": oracle_commands,
+    "check": checking,
     "conform": oracle_commands,
     "evaluate": evaluation,
     "explain": teaching,
