@@ -77,8 +77,8 @@ def walk(tree: Tree, row: Row) -> Ends:
         if cell is None:
             parts = zip(node.children, tree.branch_shares(node))
             waiting += reversed([(child, share * part) for child, part in parts if part > 0])
-        elif attribute.is_unseen(cell) or (branch := node.test.branch(cell)) == len(node.children):
-            ends.append((position, share))  # it is new, or a subclass's test has no branch for it
+        elif (branch := node.test.branch(cell)) == len(node.children):
+            ends.append((position, share))  # the test has no branch for this value
         else:
             waiting.append((node.children[branch], share))
     return ends
@@ -163,8 +163,9 @@ def _steps(tree: Tree, row: Row, end: int) -> tuple[str, ...]:
         steps.append(f"{name} = {value} (unseen in training: this node answers)")
     position = end
     while position:
-        position, test, branch = tree.parents[position]
-        steps.append(tree.reason(test, branch, cell_in(row, test.attribute) is None))
+        parent, test, _ = tree.parents[position]
+        steps.append(tree.reason(position, cell_in(row, test.attribute)))
+        position = parent
     if end and tree.is_empty(node.weights):
         steps[0] += " (no training rows: the node above answers)"
     return tuple(reversed(steps))

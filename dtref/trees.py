@@ -68,8 +68,8 @@ class Values:
         return len(self.attribute.values)
 
     def branch(self, cell: str) -> int:
-        """Return the branch that a known cell takes."""
-        return self.attribute.positions[cell]
+        """Return the branch that a known cell takes; for an unseen value, one past the last."""
+        return self.attribute.positions.get(cell, self.branches)
 
     def values(self, branch: int) -> tuple[str, ...]:
         """Return the values that take a branch."""
@@ -235,18 +235,23 @@ class Tree:
         tallies, total = [self.nodes[child].weights for child in node.children], fsum(node.weights)
         return [0.0 if self.is_empty(tally) else fsum(tally) / total for tally in tallies]
 
-    def reason(self, test: Test, branch: int, is_missing: bool) -> str:
-        """Say why a row took a branch."""
-        return condition(test, branch) + (" (missing)" if is_missing else "")
+    def condition(self, position: int) -> str:
+        """Put the branch that leads to a node into words."""
+        _, test, branch = self.parents[position]
+        return condition(test, branch)
+
+    def reason(self, position: int, cell: Any) -> str:
+        """Say why a row with this cell took the branch that leads to a node."""
+        return self.condition(position) + (" (missing)" if cell is None else "")
 
     def __str__(self) -> str:
         """Write a line for each branch."""
         lines = []
-        for depth, test, branch, position in self.branches():
+        for depth, _, _, position in self.branches():
             indent = "|   " * min(depth, _DEEPEST_INDENT)
             level = f"[{depth}] " if depth > _DEEPEST_INDENT else ""
             ending = "" if self.nodes[position].children else ": " + self.leaf_text(position)
-            lines.append(indent + level + condition(test, branch) + ending)
+            lines.append(indent + level + self.condition(position) + ending)
         return "\n".join(lines) or self.leaf_text(0)
 
     def leaf_text(self, position: int) -> str:
@@ -261,7 +266,7 @@ class Tree:
         """Describe the tree for the model file."""
         return {
             "format": "dtref",
-            "version": 2,
+            "version": 3,
             "kind": "classification-tree",
             "target": self.target,
             "classes": list(self.classes),
@@ -294,7 +299,7 @@ def loads(text: str) -> Tree:
     """
     try:
         document = json.loads(text)
-        if document["learner"]["algorithm"] != "id3" or document["version"] not in (1, 2):
+        if document["learner"]["algorithm"] != "id3" or document["version"] not in (1, 2, 3):
             raise ValueError("it is by another algorithm, or of a later version")
         tree = _tree_from(document)
         written = {**tree.to_json(), "version": document["version"]}

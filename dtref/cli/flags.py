@@ -39,6 +39,7 @@ _BY_GAIN_RATIO = (
 _CHAID_OPTIONS = ("alpha_merge", "alpha_split", "bonferroni", "bins")
 _LEARNER_OPTIONS = (
     *("criterion", "thresholds", "discretize", "min_leaf", "max_depth", "missing"),
+    "max_leaves",
     *("min_split", "min_gain", "confidence", *_SWITCHES, "alpha", "learner_folds", "learner_seed"),
     *("ordinal", *_CHAID_OPTIONS, "trees", "features", "rounds", "rate"),
 )
@@ -59,6 +60,7 @@ def add_checkable_flags(
     add("--criterion", help="id3: gain (default), gain_ratio or gini; others: gini or gain")
     add("--min-leaf", type=number, metavar="WEIGHT", help="for a branch (default: 1; c45: 2)")
     add("--max-depth", **WHOLE, help="most tests on a path")
+    add("--max-leaves", **WHOLE, help="cart: stop at so many, splitting the best leaf first")
     add("--min-split", type=number, metavar="WEIGHT", help="id3, cart: to be split")
     add("--min-gain", type=number, metavar="SCORE", help="id3, cart: for a test to be made")
     add("--missing", help="rows with missing cells: fractional (default), side (cart) or drop")

@@ -46,7 +46,7 @@ class AdaBoost(CartEnsemble):
     max_depth: int | None = 1
     min_leaf: float = 0  # since it sees the working weights, which become very small
     criterion: Literal["gini", "gain"] = "gini"
-    missing: Missing = "fractional"  # or "drop"
+    missing: Missing = "side"  # or "fractional", or "drop"
 
     def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:
         if not table.classes:
@@ -63,7 +63,7 @@ class AdaBoost(CartEnsemble):
     def _rounds(
         self, table: Table, classes: int, grower: Grower, reasons: list[str]
     ) -> Iterator[Member]:
-        rows, actual = range(len(table)), table.targets()
+        table, rows, actual = self.cart.usable(table), range(len(table)), table.targets()
         weights, total = table.weights, fsum(table.weights)
         for done in range(self.rounds):
             weights = tuple(max(weight, _LEAST_SHARE * total) for weight in weights)

@@ -7,7 +7,7 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..base import limits
 from ..data.folds import in_canonical_order
@@ -27,11 +27,14 @@ _HIGHEST_RATE = 1000
 class CartEnsemble(EnsembleLearner):
     """A learner whose trees are CART's, unpruned."""
 
+    missing_rules: ClassVar[tuple[str, ...]] = ("side", "fractional", "drop")
+
     @cached_property
     def cart(self) -> CART:
         """The learner of its members."""
         criterion: Any = getattr(self, "criterion", "gini")
-        return CART(criterion, min_leaf=self.min_leaf, max_depth=self.max_depth)
+        missing: Any = "side" if self.missing == "side" else "fractional"  # rows are dropped once
+        return CART(criterion, min_leaf=self.min_leaf, max_depth=self.max_depth, missing=missing)
 
     @abstractmethod
     def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:

@@ -18,7 +18,7 @@ Two classes need only one tree in a round: the first class's score stays at 0.
 >>> model = dtref.fit(table, Boosting(rounds=2, rate=0.5, max_depth=1))
 >>> print(model.members[0].tree)
 x <= 3.5: -2 (3)
-x > 3.5: 1.2 (5)
+x > 3.5 or missing: 1.2 (5)
 >>> round(dtref.probabilities(model, {"x": 8})["1"], 3)
 0.798
 """
@@ -56,7 +56,7 @@ class Boosting(CartEnsemble):
     rate: float = 0.1
     max_depth: int | None = 3
     min_leaf: float = 1
-    missing: Missing = "fractional"  # or "drop"
+    missing: Missing = "side"  # or "fractional", or "drop"
 
     def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:
         tally = empty.root.weights
@@ -74,7 +74,7 @@ class Boosting(CartEnsemble):
     def _rounds(
         self, table: Table, model: Ensemble, moved: Sequence[int], grower: Grower
     ) -> Iterator[Member]:
-        scores = [list(model.start) for _ in table.labels]
+        table, scores = self.cart.usable(table), [list(model.start) for _ in table.labels]
         factor = (len(moved) - 1) / len(moved) if len(moved) > 2 else 1.0
         for done in range(self.rounds if moved else 0):
             residuals = [_residuals(*pair, model) for pair in zip(table.labels, scores)]

@@ -51,7 +51,7 @@ class Forest(CartEnsemble):
     min_leaf: float = 1
     max_depth: int | None = None
     criterion: Literal["gini", "gain"] = "gini"
-    missing: Missing = "fractional"  # or "drop"
+    missing: Missing = "side"  # or "fractional", or "drop"
 
     def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:
         if (self.features or 0) > len(table.attributes):

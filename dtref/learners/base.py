@@ -32,21 +32,30 @@ class TreeLearner(Learner, ABC):
         """Grow a tree, prune it and label its nodes. An ensemble may have its own `choose`."""
         table = full_table(table)
         rows = self.start(table, grower)
-        root = grower.grow(rows, choose or self.choose)
+        root = grower.grow(rows, choose or self.chooser(rows))
         return Tree.of(root, table, self, self.cut_back(root, rows, grower))
 
     def start(self, table: Table, grower: Grower = PLAINLY) -> Rows:
         """Return the rows at the root."""
         return grower.quicken(Rows.at_root(self.usable(table)), self)
 
+    def chooser(self, root: Rows) -> Choose:
+        """Return what chooses the tests of one tree. As a rule, each node is decided alone."""
+        return self.choose
+
     def choose(self, rows: Any) -> Test | None:
         """Return the test for some rows, or None to make them a leaf."""
+        best = self.worth_making(rows)
+        return best.test if best else None
+
+    def worth_making(self, rows: Rows) -> Offer | None:
+        """Return the best offer, unless a rule for stopping makes these rows a leaf."""
         if self.why_no_search(rows):
             return None
         best = self.best(rows, rows.table.attributes)
         if best is None or self.why_not_worth_it(rows, best):
             return None
-        return best.test
+        return best
 
     def why_no_search(self, rows: Rows) -> str:
         """Say why some rows are a leaf whatever tests there are; nothing if they need not be."""

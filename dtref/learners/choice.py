@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ..rows import Offer
 from ..tables import Attribute, show_weight
@@ -22,6 +23,7 @@ class Appraisal:
     charge: float = 0.0
     gap: tuple[float, float] = (0, 0)  # the values on either side of the cut
     many_valued: bool = False  # left out of the mean gain
+    stand_in: Any = None  # what was searched in its place, under `missing="side"`
 
 
 def too_light(min_leaf: float) -> str:

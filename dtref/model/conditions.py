@@ -8,10 +8,11 @@ from math import inf
 from typing import Any
 
 from ..base.stored import Stored
+from ..predict import Row, cell_in
 from ..rules import Condition, Interval, OneOf, narrowed
 from ..tables import Attribute, show_name
 from ..trees import Cuts
-from .groups import MissingBranch
+from .groups import MissingBranch, SidedGroups
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,14 @@ class OneOfOrMissing(Stored, OneOf):
         return f"({super().__str__()} or missing)"
 
 
+@dataclass(frozen=True)
+class OneOfOrUnknown(OneOfOrMissing):
+    """The same under `missing="side"`, where an unseen value goes as a missing one does."""
+
+    def holds(self, row: Row) -> bool:
+        return super().holds(row) or self.attribute.is_unseen(cell_in(row, self.attribute))
+
+
 def interval(attribute: Attribute, above: float, at_most: float, missing: bool) -> Interval:
     """Return the kernel's condition, unless that cannot say what is meant."""
     if missing or above == inf or -above == at_most == inf:
@@ -54,9 +63,12 @@ def _narrowed_with_missing(test: Any, branch: int, earlier: Condition | None) ->
     if isinstance(test, Cuts) and branch > len(test.thresholds):  # missing cells alone
         at_most = earlier.at_most if isinstance(earlier, Interval) else inf
         return interval(test.attribute, inf, at_most, True)
-    known, missing = narrowed.dispatch(object)(test, branch, earlier), branch == test.missing
+    known = narrowed.dispatch(object)(test, branch, earlier)
+    missing = branch == test.missing and (earlier is None or earlier.missing)
     if isinstance(known, Interval):
         return interval(test.attribute, known.above, known.at_most, missing)
+    if missing and isinstance(test, SidedGroups):
+        return OneOfOrUnknown(test.attribute, known.values)
     return value_set(test.attribute, known.values, missing)
 
 

@@ -13,7 +13,7 @@ from ..data.table import CLASSIFICATION, REGRESSION
 from ..tables import Label, exact_number
 from .learner import Learner
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Fitted(Stored, Displayable):

@@ -10,7 +10,9 @@ from typing import Any
 from .. import tables
 from ..base.stored import Stored
 from ..data.attribute import Attribute
-from ..trees import Test, Values
+from ..trees import Cuts, Test, Values
+
+OR_MISSING = " or missing"
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Groups(Stored, Values):
         return {value: branch for branch, group in enumerate(self.groups) for value in group}
 
     def branch(self, cell: str) -> int:
-        return self.routes.get(cell, len(self.groups))
+        is_other = self.others and cell in self.attribute.positions
+        return self.routes.get(cell, len(self.groups) if is_other else self.branches)
 
     def values(self, branch: int) -> tuple[str, ...]:
         if branch < len(self.groups):
@@ -68,6 +71,58 @@ class MissingBranch:
     """A test one of whose branches may take the missing cells whole, where others share them."""
 
     missing: int | None
+
+    def or_missing(self, words: str, branch: int) -> str:
+        """Add to the words for a branch's known cells, if it takes the missing ones too."""
+        return words + OR_MISSING if branch == self.missing else words
+
+
+@dataclass(frozen=True)
+class SidedCuts(Stored, MissingBranch, Cuts):
+    """Intervals. A branch for missing cells alone comes last."""
+
+    missing: int | None = None
+
+    @property
+    def branches(self) -> int:
+        return max(len(self.thresholds), self.missing or 0) + 1
+
+    def answer(self, branch: int) -> str:
+        if branch > len(self.thresholds):
+            return "is missing"
+        low, high = [None, *map(self.attribute.show, self.thresholds), None][branch : branch + 2]
+        if low and high:
+            words = f"in ({low}, {high}]"
+        elif low or high:
+            words = f"> {low}" if low else f"<= {high}"
+        else:
+            words = "is known"
+        return self.or_missing(words, branch)
+
+    def to_json(self) -> dict[str, Any]:
+        known_or_not = {"attribute": self.attribute.name, "threshold": None}
+        described = super().to_json() if self.thresholds else known_or_not
+        return {**described, "missing": self.missing}
+
+
+@dataclass(frozen=True)
+class SidedGroups(MissingBranch, Groups):
+    """A subset against the rest. One side takes the missing cells, and unseen values with them."""
+
+    missing: int | None = None
+
+    def branch(self, cell: str) -> int:
+        if self.missing is not None and self.attribute.is_unseen(cell):
+            return self.missing
+        return super().branch(cell)
+
+    def answer(self, branch: int) -> str:
+        if len(self.groups[0]) == len(self.attribute.values):
+            return ("is known", "is missing")[branch]
+        return self.or_missing(super().answer(branch), branch)
+
+    def to_json(self) -> dict[str, Any]:
+        return {**super().to_json(), "missing": self.missing}
 
 
 def missing_branch(test: Test | None) -> int | None:

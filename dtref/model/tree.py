@@ -17,10 +17,11 @@ from ..data.reading import Reading
 from ..data.table import REGRESSION, Table
 from ..measures import Counts, is_whole
 from ..tables import Label, show_mean, show_name, show_weight
-from ..trees import Draft, Test, condition, freeze
+from ..trees import Draft, freeze
 from . import conditions  # noqa: F401, it tells the kernel's rules of branches for missing cells
+from .branch_words import BranchWords
 from .fitted import Fitted
-from .groups import missing_branch, subset_of
+from .groups import OR_MISSING, missing_branch, subset_of
 from .learner import Learner
 from .ties import VARIANCE
 from .validation import Validation
@@ -148,12 +149,33 @@ class Tree(Fitted, trees.Tree):
             return super().branch_shares(node)
         return [float(branch == missing) for branch in range(len(node.children))]
 
-    def reason(self, test: Test, branch: int, is_missing: bool) -> str:
+    @property
+    def unseen_is_missing(self) -> bool:
+        """Whether a value that the attribute lacks goes where a missing one does."""
+        return bool(self.learner.missing == "side")
+
+    @cached_property
+    def _branch_words(self) -> BranchWords:
+        return BranchWords(self)
+
+    def answer(self, position: int) -> str:
+        """Word the branch that leads to a node, without the attribute's name."""
+        return self._branch_words.answer(position)
+
+    def condition(self, position: int) -> str:
+        _, test, _ = self.parents[position]
+        return f"{show_name(test.attribute.name)} {self.answer(position)}"
+
+    def reason(self, position: int, cell: Any) -> str:
+        _, test, branch = self.parents[position]
+        name = show_name(test.attribute.name)
         if branch != missing_branch(test):
-            return super().reason(test, branch, is_missing)
-        if is_missing:
-            return f"{show_name(test.attribute.name)} is missing"
-        return condition(test, branch).removesuffix(" or missing")
+            return super().reason(position, cell)
+        if cell is None:
+            return f"{name} is missing"
+        if test.attribute.is_unseen(cell):
+            return f"{name} = {show_name(cell)} (unseen in training: taken as missing)"
+        return self.condition(position).removesuffix(OR_MISSING)
 
     def leaf_text(self, position: int) -> str:
         if self.classes:

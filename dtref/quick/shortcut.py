@@ -9,10 +9,11 @@ from __future__ import annotations
 
 from copy import copy
 from functools import cache
+from math import inf
 from operator import itemgetter
 from typing import Any
 
-from ..model.groups import Groups
+from ..model.groups import Groups, SidedCuts
 from ..model.tree import Tree
 from ..predict import verdict, voters
 from ..tables import NUMERIC
@@ -43,8 +44,10 @@ class Shortcut:
                 routes = {value: way for group, way in zip(test.groups, ways) for value in group}
                 otherwise = (test.attribute.positions, ways[-1]) if test.others else None
                 steps[here] = (columns[test.attribute.name], None, routes, otherwise, here)
-            elif type(test) is Cuts and test.attribute.type == NUMERIC:
-                steps[here] = (columns[test.attribute.name], test.thresholds[0], *ways, here)
+            elif type(test) in (Cuts, SidedCuts) and test.attribute.type == NUMERIC:
+                assert isinstance(test, Cuts)
+                threshold = test.thresholds[0] if test.thresholds else inf
+                steps[here] = (columns[test.attribute.name], threshold, *ways, here)
 
         @cache
         def forks(position: int) -> list[tuple[Any, float]]:
@@ -56,6 +59,7 @@ class Shortcut:
             return [vote for vote in enumerate(tree.shares(voters(tree, position))) if vote[1]]
 
         self._root, self._forks, self._votes = steps[0], forks, votes
+        self._is_sided = tree.unseen_is_missing
         self._classes, self._lead = tree.classes, tree.voting.margin + _CLEAR
 
     def walk(self, row: Any) -> Any:
@@ -67,6 +71,9 @@ class Shortcut:
         except KeyError:
             return None
         step = _descend(self._root, cells)
+        while self._is_sided and step[0] is not None and cells[step[0]] is None:
+            [(side, _)] = self._forks(step[-1])
+            step = _descend(side, cells)
         return step[2] if step[0] is None else self._share_out(step, cells)
 
     def _share_out(self, step: Any, cells: Any) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..data.table import Table
 from ..learners.rows import Rows
+from ..model.groups import missing_branch
 from ..rows import Weights
 from ..tables import Attribute
 from ..trees import Test
@@ -48,7 +49,7 @@ class SortedRows(Rows):
 
     def by_branch(self, test: Test) -> tuple[list[Weights], Weights]:
         parts, unknown = by_branch(test, self.table.cells_of[test.attribute.name], self.weights)
-        self._parts_are_whole = self.whole and not unknown
+        self._parts_are_whole = self.whole and (not unknown or missing_branch(test) is not None)
         return parts, unknown
 
     def part(self, weights: Weights) -> SortedRows:

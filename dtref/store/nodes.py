@@ -14,7 +14,7 @@ from ..errors import Error, ModelError, excerpt
 from ..learners.c45.j48 import EPSILON
 from ..learners.chaid.merged_tests import MergedCuts, MergedGroups
 from ..learners.chaid.significance import Significance
-from ..model.groups import Groups
+from ..model.groups import Groups, SidedCuts, SidedGroups
 from ..model.tree import Node, Tree
 from ..tables import NOMINAL, Attribute
 from ..trees import Cuts, Test
@@ -101,17 +101,38 @@ def _test(record: Mapping[str, Any], attributes: Mapping[str, Attribute], tree: 
     attribute = attributes[name]
     if tree.learner.algorithm == "chaid":
         return _merged_test(record, attribute, name in vars(tree.learner)["ordinal"])
+    if tree.unseen_is_missing:
+        return _sided_test(record, attribute)
     if attribute.type != NOMINAL:
         return Cuts(attribute, (threshold_of(record, attribute),))
     if "subset" not in record:
         if tuple(list_of(record, "values", str)) != attribute.values:
             raise ModelError(f"'values' must be those of {excerpt(name)}, in order")
         return Groups.each_value(attribute)
+    return Groups.two_way(attribute, _subset(record, attribute))
+
+
+def _sided_test(record: Mapping[str, Any], attribute: Attribute) -> Test:
+    side = required(record, "missing", int)
+    test: SidedCuts | SidedGroups
+    if attribute.type == NOMINAL:
+        test = SidedGroups(attribute, (_subset(record, attribute),), True, side)
+        takes_every_value = len(test.groups[0]) == len(attribute.values)
+    else:
+        takes_every_value = record.get("threshold", 0) is None
+        thresholds = () if takes_every_value else (threshold_of(record, attribute),)
+        test = SidedCuts(attribute, thresholds, side)
+    if side not in (0, 1) or (takes_every_value and side == 0):
+        raise ModelError("'missing' must be 0 or 1, and 1 if every known cell goes first")
+    return test
+
+
+def _subset(record: Mapping[str, Any], attribute: Attribute) -> tuple[str, ...]:
     subset = tuple(list_of(record, "subset", str))
     refuse_repeats(subset, "value")
     if not subset or not all(value in attribute.positions for value in subset):
-        raise ModelError(f"'subset' must hold some of the values of {excerpt(name)}")
-    return Groups.two_way(attribute, subset)
+        raise ModelError(f"'subset' must hold some of the values of {excerpt(attribute.name)}")
+    return subset
 
 
 def threshold_of(record: Mapping[str, Any], attribute: Attribute, key: str = "threshold") -> float:

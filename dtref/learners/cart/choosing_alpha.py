@@ -38,6 +38,7 @@ from ...data.table import Table
 from ...discretize import plus
 from ...errors import DataError
 from ...measures import TOLERANCE, Counts, majority
+from ...model.groups import missing_branch
 from ...model.ties import VARIANCE
 from ...model.validation import ValidatedStage, Validation
 from ...trees import Draft
@@ -141,7 +142,10 @@ def _answers_by_stage(
         node, share = waiting.pop()
         span, test = spans[node], node.test
         cell = rows.table.cells_of[test.attribute.name][row] if test else None
-        if test and (test.attribute.name, cell) in unseen:
+        is_unseen = test and (test.attribute.name, cell) in unseen
+        if (side := missing_branch(test)) is not None and (is_unseen or cell is None):
+            waiting.append((node.children[side], share))
+        elif is_unseen:
             span = range(span.stop)  # it stops here, whether or not this is a leaf
         elif test and cell is not None:
             waiting.append((node.children[test.branch(cell)], share))

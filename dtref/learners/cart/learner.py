@@ -4,13 +4,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from ...base.random_stream import checked_seed
 from ...data.table import REGRESSION, Table
 from ...discretize import best_cut
 from ...errors import OptionError, amount, one_of, whole
+from ...measures import majority
 from ...model.groups import Groups
 from ...model.learner import Missing
 from ...model.ties import VARIANCE, exactly_best
@@ -20,12 +21,16 @@ from ...tables import NOMINAL, Attribute
 from ...trees import Draft
 from ..base import PLAINLY, TreeLearner
 from ..cost_complexity import prune_weakest_links
-from ..grower import Grower
+from ..grower import Choose, Grower
 from ..observer import Observer
 from ..ordinal import check_ordinal, ordinal_names
 from ..rows import Crosstab, Rows
+from .absent import absent_values_first
+from .best_first import best_first
 from .choosing_alpha import ALPHA_RULES, validate
 from .regression import NumberRows, offers_for_numbers
+from .scores import branch_weights
+from .sides import StandIn, on_the_original, searched, with_side, with_stand_ins
 from .subsets import best_subset, divisions
 
 
@@ -46,17 +51,34 @@ class CART(TreeLearner):
     """
 
     algorithm: ClassVar[str] = "cart"
-    extras: ClassVar[tuple[str, ...]] = ("min_split", "min_gain", "folds", "seed", "ordinal")
+    extras: ClassVar[tuple[str, ...]] = (
+        *("min_split", "min_gain", "max_leaves"),
+        *("folds", "seed", "ordinal"),
+    )
+    missing_rules: ClassVar[tuple[str, ...]] = ("fractional", "side", "drop")
     criterion: Literal["gini", "gain"] = "gini"
     alpha: float | Literal["cv", "1se"] = 0.0  # the price of a leaf, and 0 prunes nothing
     min_leaf: float = 1
     max_depth: int | None = None
-    missing: Missing = "fractional"  # or "drop"
+    missing: Missing = "fractional"  # or "side", or "drop"
     min_split: float = 0  # a node that weighs less is a leaf
     min_gain: float = 0  # and so is one whose best score is less
     folds: int = 10  # of the cross-validation that chooses alpha, for "cv" and "1se"
     seed: int = 0
     ordinal: Sequence[str] = ()  # nominal attributes that may be cut only in their values' order
+    max_leaves: int | None = None  # if given, the leaf that gains most is always split next
+
+    def usable(self, table: Table) -> Table:
+        """Return the table to learn from: under `missing="side"`, with its stand-ins."""
+        if self.missing == "side":
+            return with_stand_ins(table, self.ordinal)
+        return super().usable(table)
+
+    def chooser(self, root: Rows) -> Choose:
+        """Decide each node alone, unless the leaves must vie for a limited number of places."""
+        if self.max_leaves is None:
+            return self.choose
+        return best_first(root, self.worth_making, self.max_leaves)
 
     def start(self, table: Table, grower: Grower = PLAINLY) -> Rows:
         """Return the rows at the root, which tally classes or a number."""
@@ -68,18 +90,33 @@ class CART(TreeLearner):
 
     def best(self, rows: Rows, attributes: Sequence[Attribute]) -> Offer | None:
         """Choose as ID3 does: the first of the highest scores, even if that is 0."""
-        crosstabs = rows.crosstabs(attributes)
+        crosstabs = rows.crosstabs(searched(rows, attributes))
         if isinstance(rows, NumberRows):
             ranked = offers_for_numbers(rows, crosstabs, self.min_leaf, self.ordinal)
             best = next((offer for offer, is_best in ranked if is_best), None)
         else:
             offers = [offer for offer in map(self.offer, crosstabs) if offer]
             best = exactly_best(offers, self.criterion)
-        if best and isinstance(best.test, Groups) and best.test.attribute.name in self.ordinal:
-            attribute, last = best.test.attribute, best.test.groups[0][-1]
-            lower = attribute.values[: attribute.positions[last] + 1]  # present here or not
-            best.test = Groups.two_way(attribute, lower)
-        return best
+        return best and self.completed(best, rows)
+
+    def completed(self, offer: Offer, rows: Rows) -> Offer:
+        """Say where a test sends what no row here shows: missing cells, and absent values."""
+        first, second = branch_weights(offer.branches, self.criterion_for(rows))
+        heavier = 1 - majority([second, first])  # of equals, the second
+        test = offer.test
+        if isinstance(test.attribute, StandIn):
+            test = on_the_original(test, rows)
+        elif self.missing == "side":
+            test = with_side(test, heavier)
+        attribute = test.attribute
+        if isinstance(test, Groups) and attribute.name in self.ordinal:
+            last = attribute.positions[test.groups[0][-1]]
+            test = replace(test, groups=(attribute.values[: last + 1],))  # present here or not
+        elif isinstance(test, Groups) and heavier == 0:
+            heavy_value, test = test.groups[0][0], absent_values_first(test, rows)
+            if test.branch(heavy_value):
+                return Offer(test, offer.branches[::-1], offer.unknown, offer.score)
+        return Offer(test, offer.branches, offer.unknown, offer.score)
 
     def offer(self, crosstab: Crosstab) -> Offer | None:
         """Return an attribute's best way to divide the rows in two."""
@@ -89,16 +126,20 @@ class CART(TreeLearner):
         subsets = divisions(crosstab.tallies, self.min_leaf, self.criterion, is_ordered)
         return best_subset(crosstab, subsets, self.criterion)
 
+    def criterion_for(self, rows: Rows) -> str:
+        """Name the impurity to lower: for a number it is always the variance."""
+        return VARIANCE if isinstance(rows, NumberRows) else self.criterion
+
     def cut_back(self, root: Draft, rows: Rows, grower: Grower) -> Validation | None:
         """Cut the subtrees that are not worth `alpha` for each leaf that they add."""
-        criterion = VARIANCE if isinstance(rows, NumberRows) else self.criterion
-        observer = grower.observer or Observer()
+        criterion, observer = self.criterion_for(rows), grower.observer or Observer()
         if not isinstance(self.alpha, str):
             prune_weakest_links(root, criterion, float(self.alpha), observer)
             return None
 
         def grown(table: Table) -> Draft:
-            return grower.aside().grow(self.start(table, grower), self.choose)
+            training = self.start(table, grower)
+            return grower.aside().grow(training, self.chooser(training))
 
         found = validate(root, rows, grown, criterion, self.alpha, self.folds, self.seed)
         prune_weakest_links(root, criterion, found.alpha, observer)
@@ -112,6 +153,8 @@ class CART(TreeLearner):
             one_of("alpha, if it is not a number,", self.alpha, ALPHA_RULES)
         else:
             self.set_checked("alpha", amount("alpha", self.alpha))
+        if self.max_leaves is not None:
+            self.set_checked("max_leaves", whole("max_leaves", self.max_leaves, 1))
         self.set_checked("folds", whole("folds", self.folds, 2))
         self.set_checked("seed", checked_seed(self.seed))
         self.set_checked("ordinal", ordinal_names(self.ordinal))

@@ -34,7 +34,11 @@ def split_score(criterion: str, branches: Branches, unknown: float) -> float:
     return measures.score(criterion, branches, unknown)
 
 
+def branch_weights(branches: Branches, criterion: str) -> list[float]:
+    """Return the weight of each branch."""
+    return [tally[0] if criterion == VARIANCE else fsum(tally) for tally in branches]
+
+
 def divides(branches: Branches, min_leaf: float, criterion: str) -> bool:
     """Tell whether both branches weigh `min_leaf` or more."""
-    sizes = [tally[0] for tally in branches] if criterion == VARIANCE else map(fsum, branches)
-    return is_admissible(sizes, min_leaf)
+    return is_admissible(branch_weights(branches, criterion), min_leaf)

@@ -7,35 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ...base.stored import Stored
-from ...model.groups import Groups, MissingBranch
+from ...model.groups import Groups, MissingBranch, SidedCuts
 from ...tables import NUMERIC
-from ...trees import Cuts
 from .significance import Significance
 
 
 @dataclass(frozen=True)
-class MergedCuts(Stored, MissingBranch, Cuts):
-    """Intervals. A branch for missing cells alone comes last."""
+class MergedCuts(SidedCuts):
+    """Intervals, of which any number may be left after merging."""
 
-    missing: int | None = None
     significance: Significance | None = None
-
-    @property
-    def branches(self) -> int:
-        return max(len(self.thresholds), self.missing or 0) + 1
-
-    def answer(self, branch: int) -> str:
-        if branch > len(self.thresholds):
-            return "is missing"
-        low, high = [None, *map(self.attribute.show, self.thresholds), None][branch : branch + 2]
-        if low and high:
-            words = f"in ({low}, {high}]"
-        elif low or high:
-            words = f"> {low}" if low else f"<= {high}"
-        else:
-            words = "is known"
-        return f"{words} or missing" if branch == self.missing else words
 
     def to_json(self) -> dict[str, Any]:
         assert self.significance
@@ -74,8 +55,7 @@ class MergedGroups(MissingBranch, Groups):
         values = set(self.values(branch))
         if not values:
             return "is missing"
-        words = self.attribute.among(values)
-        return f"{words} or missing" if branch == self.missing else words
+        return self.or_missing(self.attribute.among(values), branch)
 
     def to_json(self) -> dict[str, Any]:
         assert self.significance
