@@ -4,7 +4,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
 
 from ..base import limits
@@ -20,7 +21,7 @@ from .problem import Problem
 
 _CUT_KEYS = ("threshold", "less_than")
 _TEST_KEYS = (*_CUT_KEYS, "values", "subset", "equals")
-_NODE_KEYS = ("class", "attribute", "children", "weights", *_TEST_KEYS)
+_NODE_KEYS = ("class", "attribute", "children", "weights", "missing", *_TEST_KEYS)
 _NODE_EXAMPLE = 'a test is like {"attribute": "A", "values": ["u", "v"], "children": [...]}'
 _NUMBER_KEYS = ("value", "mean", "squared_error")
 
@@ -31,7 +32,7 @@ class Claim:
 
     label: Label | None = None  # or a mean, which an inner node may state too
     attribute: Attribute | None = None
-    threshold: float | None = None
+    threshold: float | None = None  # infinite, to set the known cells against the missing ones
     values: dict[str, int] | None = None  # the branch of each value
     subset: frozenset[str] | None = None
     children: list[Claim] = field(default_factory=list)
@@ -41,9 +42,12 @@ class Claim:
     blur: float = 0.0  # how far rounding for print may have moved the threshold or the mean
     is_strict: bool = False  # whether the threshold itself goes to the second child
     reached: Sequence[float] | None = None  # the class weights that answer here, once it is judged
+    missing: int | None = None  # the child that takes the missing cells, if the tree says
 
     def branch(self, cell: Any) -> int | None:
-        """Return the branch that a known cell takes, or None if there is none for it."""
+        """Return the branch that a cell takes, or None if there is none for it."""
+        if cell is None:
+            return self.missing
         if self.values is not None:
             return self.values.get(cell)
         if self.subset is not None:
@@ -51,6 +55,12 @@ class Claim:
         return int(cell >= self.threshold if self.is_strict else cell > self.threshold)
 
     def condition(self, branch: int) -> str:
+        assert self.attribute
+        if self.threshold == inf:
+            return f"{show_name(self.attribute.name)} is {('known', 'missing')[branch]}"
+        return self._known_condition(branch) + " or missing" * (branch == self.missing)
+
+    def _known_condition(self, branch: int) -> str:
         assert self.attribute
         name = show_name(self.attribute.name)
         if self.threshold is not None:
@@ -66,6 +76,14 @@ class Claim:
     def test(self) -> str:
         assert self.attribute
         return show_name(self.attribute.name) if self.values is not None else self.condition(0)
+
+    def copied(self) -> list[Claim]:
+        """Return the nodes of a copy of this subtree, its root first."""
+        copies = [replace(self)]
+        for claim in copies:
+            claim.children = list(map(replace, claim.children))
+            copies += claim.children
+        return copies
 
 
 def claim_from_json(document: Any, problem: Problem) -> Claim:
@@ -153,12 +171,19 @@ class ClaimReader:
         children = strict_json.required(record, "children", list)
         if len(children) != branches:
             raise ModelError(f"its test on {excerpt(name)} needs {branches} children")
+        if type(side := record.get("missing")) is int:
+            if side not in range(branches):
+                raise ModelError(f"'missing' must be a child's position, not {excerpt(side)}")
+            claim.missing = side
         return children
 
     def _fill_test(self, claim: Claim, record: Mapping[str, Any]) -> int:
         attribute = claim.attribute
         assert attribute
         keys = [key for key in _TEST_KEYS if record.get(key) is not None]
+        if not keys and attribute.type != NOMINAL and record.get("missing") == 1:
+            claim.threshold = inf
+            return 2
         if len(keys) != 1 or (keys[0] in _CUT_KEYS) == (attribute.type == NOMINAL):
             needs = "one of 'values', 'subset' and 'equals'"
             needs = needs if attribute.values else "a 'threshold' or a 'less_than'"

@@ -96,6 +96,11 @@ class Dialect:
         return self.learner.algorithm == "cart" or "one-vs-rest" in self.names
 
     @property
+    def by_side(self) -> bool:
+        """Whether the rows that lack a cell go to one child, which is part of the test."""
+        return bool(self.learner.missing == "side")
+
+    @property
     def once(self) -> bool:
         return getattr(self.learner, "discretize", "") == "once"
 
@@ -106,6 +111,10 @@ class Dialect:
     @property
     def alpha(self) -> float:
         return getattr(self.learner, "alpha", 0)
+
+    @property
+    def max_leaves(self) -> int | None:
+        return getattr(self.learner, "max_leaves", None)
 
 
 def require_checkable(learner: Learner, known: Sequence[str] = catalogue.CLASSICS) -> None:

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from math import ceil, fsum
+from math import ceil, fsum, inf
 from typing import Any
 
 from ..data.table import Table
@@ -73,7 +73,10 @@ def scikit_learn_json(model: Any, names: list[str]) -> dict[str, Any]:
             record = {"weights": [share * scale for share in shares], "class": label}
         if tree.children_left[node] >= 0:
             record["attribute"] = str(names[tree.feature[node]])
-            record["threshold"] = min(float(tree.threshold[node]), 1e308)  # "is it missing?" is inf
+            record["threshold"] = (
+                None if tree.threshold[node] == inf else float(tree.threshold[node])
+            )
+            record["missing"] = int(not tree.missing_go_to_left[node])
             record["children"] = [int(tree.children_left[node]), int(tree.children_right[node])]
         nodes.append(record)
     return {"classes": classes, "nodes": nodes}

@@ -14,7 +14,6 @@ from ...store.flags import flag
 from ...tables import exact_number
 from ..dialects import DIALECTS, Dialect
 from ..judge.choices import Choices
-from ..judge.search import send
 from ..judge.submission import Submission
 
 _CRITERIA = {"id3": ("gain", "gain_ratio", "gini"), "cart": ("gini", "gain"), "c45": (None,)}
@@ -31,6 +30,7 @@ _MEANINGS: dict[str, dict[Any, str]] = {
     "missing": {
         "drop": "rows with missing cells are dropped",
         "fractional": "rows with missing cells are shared out",
+        "side": "rows with missing cells go to the better side",
     },
     **{
         name: dict.fromkeys((True, False), "J48 is run with another option")
@@ -82,7 +82,8 @@ class Amendments:
                 meanings[name] = {value: _LIMITS[name].format(value) for value in values}
         for name in [each for each in meanings if each in catalogue.options_of(learner.algorithm)]:
             for value, meaning in meanings[name].items():
-                if value != getattr(learner, name):
+                is_known = name != "missing" or value in learner.missing_rules
+                if is_known and value != getattr(learner, name):
                     options = {**catalogue.learner_to_json(learner), name: value}
                     other = replace(dialect, learner=catalogue.learner_from_json(options))
                     yield Amendment(name, tuple(flag(name, value)), meaning, other)
@@ -101,6 +102,7 @@ class Amendments:
         is_plain = dialect == Dialect(learner)
         for algorithm, criteria in _CRITERIA.items():
             fits = given.keys() <= set(catalogue.options_of(algorithm))
+            fits &= learner.missing in catalogue.kind_of(algorithm).missing_rules
             if algorithm == learner.algorithm or not fits or (algorithm == "c45" and not is_plain):
                 continue
             for criterion in criteria:
@@ -113,7 +115,8 @@ class Amendments:
                 yield Amendment("criterion", tuple(words), _ALGORITHMS[algorithm], switched)
 
     def _fitting_limits(self, dialect: Dialect) -> dict[str, list[float]]:
-        key = dialect.criterion, dialect.names & {"min-leaf-in-rows", "min-gain-by-share"}
+        names = dialect.names & {"min-leaf-in-rows", "min-gain-by-share"}
+        key = dialect.criterion, dialect.by_side, names
         if key not in self._limits:
             self._limits[key] = _limits_of(self._grown, dialect)
         limits, depth = dict(self._limits[key]), dialect.learner.max_depth
@@ -163,16 +166,15 @@ def _depth_of(submission: Submission) -> int:
 def _measured(submission: Submission, dialect: Dialect) -> list[dict[str, float]]:
     """Return, for each test in a tree, the highest value of each limit that would allow it."""
     problem = submission.problem
-    learner = replace(dialect.learner, missing="fractional")
+    learner = replace(dialect.learner, missing="side" if dialect.by_side else "fractional")
     choices = Choices(problem, replace(dialect, learner=learner))
     places, tests = [choices.top(submission.root)], []
     saved: dict[object, list[float]] = {}  # the fall in cost below a node, and its tests
     for place in places:
         places += choices.below(place, place.claim) if place.claim.children else ()
     for place in [each for each in reversed(places) if each.claim.children]:
-        parts, unknown, _ = send(place.claim, place.rows, problem.column(place.claim.attribute))
-        division = choices.divide(parts, unknown)
-        own = division.score(dialect.criterion) * division.unit * choices.share(place)
+        division = choices.division_by(place.claim, place.rows)
+        own = choices.saving(place, division)
         below = [saved[child] for child in place.claim.children if child in saved]
         gain, count = saved[place.claim] = [sum(each) for each in zip((own, 1), *below)]
         tests.append(

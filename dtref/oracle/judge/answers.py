@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import fsum
+from math import fsum, inf
 from typing import Any
 
 from ...errors import ModelError, excerpt
@@ -49,10 +49,10 @@ def threshold_queries(problem: Problem, root: Claim) -> tuple[Example, ...]:
             continue
         column, threshold = problem.column(claim.attribute), claim.threshold
         parts: dict[int | None, list[Example]] = {}
-        for row in rows:
+        for row in (each for each in rows if each[column] is not None):
             parts.setdefault(claim.branch(row[column]), []).append(row)
         waiting += [(claim.children[b], part) for b, part in parts.items() if b is not None]
-        if threshold is not None:
+        if parts and threshold is not None and threshold < inf:
             near = [min(p, key=lambda row: abs(row[column] - threshold)) for p in parts.values()]
             for cell in (threshold, *(row[column] / 2 + threshold / 2 for row in near)):
                 queries.append((*near[0][:column], cell, *near[0][column + 1 :]))
@@ -89,7 +89,7 @@ class Answers:
         """Return the first answer that contradicts a tree, which must have been judged."""
         slack = 0.0 if problem.classes else rounding_slack(problem)
         for position, query in enumerate(problem.queries):
-            leaf, path = _leaf_for(held(query, problem, dialect), problem, root)
+            leaf, path = _leaf_for(held(query, problem, dialect), problem, dialect, root)
             if leaf is None or leaf.label is None:
                 continue
             labels, shares = [leaf.label], _leaf_shares(leaf, dialect) if problem.classes else []
@@ -106,7 +106,7 @@ class Answers:
                 kind, right = "wrong-probabilities", f"that leaf's are {_rounded(shares)}"
             else:
                 continue
-            cells = ", ".join(show_name(exact_number(cell)) for cell in query)
+            cells = ", ".join("?" if x is None else show_name(exact_number(x)) for x in query)
             steps = tuple(claim.condition(branch) for claim, branch in path)
             return Finding(kind, f"asked about the row ({cells}), {said}, but {right}", steps)
         return None
@@ -134,12 +134,15 @@ def _by_class(line: Any, reader: ClaimReader, problem: Problem) -> list[float]:
 
 
 def _leaf_for(
-    query: Example, problem: Problem, claim: Claim
+    query: Example, problem: Problem, dialect: Dialect, claim: Claim
 ) -> tuple[Claim | None, list[tuple[Claim, int]]]:
+    """Return no leaf where any answer will do: for an unseen value, or a cell with no side."""
     path: list[tuple[Claim, int]] = []
     while claim.attribute:
-        branch = claim.branch(query[problem.column(claim.attribute)])
-        if branch is None:
+        cell = query[problem.column(claim.attribute)]
+        is_unseen = claim.attribute.values and cell not in claim.attribute.positions
+        branch = claim.branch(cell)
+        if branch is None or (not dialect.by_side if cell is None else is_unseen):
             return None, path
         path.append((claim, branch))
         claim = claim.children[branch]

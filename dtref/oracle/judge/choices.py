@@ -14,13 +14,14 @@ from ...tables import NOMINAL
 from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Problem
-from .missing import Policy, share_out
+from .missing import Policy, share_out, to_side
 from .places import Judge, Place
 from .scores import LEEWAY, NOISE, Division, beats
 from .search import forgiving, send
 from .targets import Examples
 
 Options = list[tuple[Any, Optional[Division]]]  # (the fixed cut behind it, if any; the test)
+_MOST_ABSENT = 100  # values; with more, dtref's branches may change places
 
 
 class Choices(Judge):
@@ -39,7 +40,29 @@ class Choices(Judge):
 
     def parts(self, test: Claim, rows: Examples) -> list[Examples]:
         parts, unknown, strays = send(test, rows, self.problem.column(test.attribute))
+        if self.dialect.by_side:
+            return to_side(self.sides(test, rows)[0], parts, unknown) if unknown else parts
         return self.policy([*parts, strays] if strays else parts, unknown)[: len(parts)]
+
+    def sides(self, test: Claim, rows: Examples) -> list[int]:
+        """Return the child that takes the missing cells, or if that is unsaid each best one."""
+        if test.missing is not None:
+            return [test.missing]
+        parts, unknown, _ = send(test, rows, self.problem.column(test.attribute))
+        if not unknown:
+            return []
+        tried = {
+            side: self.divide(to_side(side, parts, unknown), [])
+            for side in reversed(range(len(parts)))
+        }
+        allowed = self.finalists(list(tried.values()), self.problem.column(test.attribute))
+        return [side for side, each in tried.items() if each in allowed] or [*tried][:1]
+
+    def division_by(self, test: Claim, rows: Examples) -> Division:
+        """Return what a test makes of some rows, for scoring."""
+        if self.dialect.by_side:
+            return self.divide(self.parts(test, rows), [])
+        return self.divide(*send(test, rows, self.problem.column(test.attribute))[:2])
 
     def right_tests(self, place: Place) -> list[Claim]:
         return [self.claim(*winner) for winner in self.winners(self.options(place))]
@@ -58,9 +81,11 @@ class Choices(Judge):
             is_firm &= not any(each[1:] for each in options.values())
         elif own.threshold is None:
             is_firm &= not options[column][1:]
+        is_firm &= not self.dialect.max_leaves
         if own.attribute and own.subset:  # its first branch has the first value that is present
             cells = {row[column] for row, _ in place.rows}
             is_firm &= next(value for value in own.attribute.values if value in cells) in own.subset
+            is_firm &= len(own.attribute.values) - len(cells - {None}) <= _MOST_ABSENT
         return own if is_firm else None
 
     def columns(self, place: Place) -> Sequence[int]:
@@ -121,9 +146,13 @@ class Choices(Judge):
 
     def worth(self, place: Place, division: Division) -> float:
         """Return what `min_gain` is compared with."""
-        by_share = "min-gain-by-share" in self.dialect.names
-        score = max(division.score(self.dialect.criterion), 0.0) * division.unit
-        return score * self.share(place) if by_share else score
+        if "min-gain-by-share" in self.dialect.names:
+            return self.saving(place, division)
+        return max(division.score(self.dialect.criterion), 0.0) * division.unit
+
+    def saving(self, place: Place, division: Division) -> float:
+        """Return how far a test lowers the impurity of the whole tree."""
+        return max(division.score(self.dialect.criterion), 0.0) * division.unit * self.share(place)
 
     def share(self, place: Place) -> float:
         """Return a node's part of all the weight."""

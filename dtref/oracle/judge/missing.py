@@ -22,6 +22,11 @@ def share_out(parts: Sequence[Examples], unknown: Examples) -> list[Examples]:
     ]
 
 
+def to_side(side: int | None, parts: Sequence[Examples], unknown: Examples) -> list[Examples]:
+    """Give them all to one branch, or to none."""
+    return [part + unknown * (branch == side) for branch, part in enumerate(parts)]
+
+
 def _weight_of(rows: Examples) -> float:
     return sum(weight for _, weight in rows)
 
@@ -33,7 +38,7 @@ def _to_the_largest(
     floor = max(map(size, parts)) - LEEWAY
     largest = [branch for branch, part in enumerate(parts) if size(part) >= floor]
     taker = None if tie is None and largest[1:] else largest[tie or 0]
-    return [part + unknown * (branch == taker) for branch, part in enumerate(parts)]
+    return to_side(taker, parts, unknown)
 
 
 # Any one of these may serve a whole tree. The first two are rpart's where it has no surrogate:

@@ -145,7 +145,7 @@ def branch_pairs(test: Claim, other: Claim, place: Place, judge: Judge) -> dict[
     if test.attribute != other.attribute:
         return {}
     column = judge.problem.column(test.attribute)
-    cells = {row[column] for row, _ in place.rows} - {None}
+    cells = {row[column] for row, _ in place.rows} - (set() if judge.dialect.by_side else {None})
     pairs = {(test.branch(cell), other.branch(cell)): cell for cell in cells}
     is_alike = all(len(set(side) - {None}) == len(pairs) for side in zip(*pairs))
     return {own: (theirs, cell) for (own, theirs), cell in pairs.items()} if is_alike else {}
@@ -161,4 +161,7 @@ def _in_full(step: tuple[Claim, int]) -> str:
     if claim.attribute.type != NOMINAL:
         return claim.condition(branch)
     values = {value for value in claim.attribute.values if claim.branch(value) == branch}
-    return f"{show_name(claim.attribute.name)} {claim.attribute.among(values)}"
+    name = show_name(claim.attribute.name)
+    if branch == claim.missing and not values:
+        return f"{name} is missing"
+    return f"{name} {claim.attribute.among(values)}" + " or missing" * (branch == claim.missing)

@@ -9,6 +9,8 @@ the fixed thresholds that would make it wrong.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -17,12 +19,13 @@ from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Problem
 from ..verdict import Finding, Verdict
+from .best_first import passed_over
 from .choices import Choices, Options
-from .missing import ONE_SIDE, Policy, share_out
+from .missing import ONE_SIDE, Policy, share_out, to_side
 from .places import MOST_FAULTS, Place, PlacedFaults, no_branch_for
 from .prices import Prices, TooManyTies
-from .scores import Division, beats
-from .search import SEARCHED_IN_FULL, best, send
+from .scores import LEEWAY, NOISE, Division, beats
+from .search import ALL_KNOWN, SEARCHED_IN_FULL, best, send
 
 _Named = tuple[str, Division]
 
@@ -35,7 +38,7 @@ def judge_greedy(problem: Problem, dialect: Dialect, root: Claim, most_faults: i
     """Judge a tree by whichever way with missing cells fits it best."""
     is_open = "missing-to-one-side" in dialect.names and any(None in row for row in problem.rows)
     verdicts = []
-    for policy in ONE_SIDE if is_open else [share_out]:
+    for policy in ONE_SIDE if is_open and not dialect.by_side else [share_out]:
         verdicts.append(Referee(problem, dialect, policy).judge(root, most_faults))
         if not verdicts[-1].failures:
             break
@@ -49,13 +52,34 @@ class Referee(Choices):
         super().__init__(problem, dialect, policy)
         self._prices = Prices(self)
         self._unchecked: list[Finding] = []
+        self._is_full = False  # whether growth may have stopped at `max_leaves`
+        self._has_guessed = False  # whether tied sides for missing cells had to be chosen among
 
     def judge(self, root: Claim, most_faults: int = MOST_FAULTS) -> Verdict:
+        """Judge a tree. Where it leaves out the side of missing cells, that is filled in."""
+        most, top = self.dialect.max_leaves, self.top(root)
+        leaves = sum(not claim.children for claim in root.copied()) if most else 0
+        self._is_full = bool(most and (leaves >= most or self.dialect.alpha))
+        nodes, failures = self._judge_from(top, most_faults)
+        if most and leaves > most:
+            reason = f"it has {leaves} leaves, and max_leaves is {most}"
+            failures.append((top, self._finding(top, "too-many-leaves", reason)))
+        elif self._is_full and not failures:
+            failures += self._out_of_turn(top, leaves == most)
+        for place, column in self.unsearched[:MOST_FAULTS]:
+            name = show_name(self.problem.attributes[column].name)
+            reason = f"{name} has over {SEARCHED_IN_FULL} values here"
+            self._unchecked.append(self._finding(place, "too-many-values", reason))
+        return self.verdict(nodes, failures, most_faults, self._unchecked)
+
+    def _judge_from(self, top: Place, most_faults: int) -> tuple[int, PlacedFaults]:
         failures: PlacedFaults = []
-        waiting, seen = [self.top(root)], []
+        waiting, seen = [top], []
         while waiting and len(failures) < most_faults:
             place = waiting.pop()
             seen.append(place if self.dialect.alpha else None)
+            if self.dialect.by_side and place.claim.attribute:
+                self._settle_side(place)
             place.claim.reached = place.counts if place.rows else None
             failures += [(place, each) for each in islice(self._faults(place), most_faults)]
             if place.claim.attribute:
@@ -66,17 +90,53 @@ class Referee(Choices):
                 reason = f"{place.claim.test()} should be pruned: {self._compared(place, price)}"
                 if place not in at_fault:
                     failures.append((place, self._finding(place, "should-be-leaf", reason)))
-        for place, column in self.unsearched[:MOST_FAULTS]:
-            name = show_name(self.problem.attributes[column].name)
-            reason = f"{name} has over {SEARCHED_IN_FULL} values here"
-            self._unchecked.append(self._finding(place, "too-many-values", reason))
-        return self.verdict(len(seen), failures, most_faults, self._unchecked)
+        return len(seen), failures
+
+    def _out_of_turn(self, top: Place, has_all: bool) -> Iterator[tuple[Place, Finding]]:
+        """Yield the leaves that should have been split before `max_leaves` was reached."""
+        places, savings, rivals = [top], {}, {}
+        for place in places:
+            savings[place.claim] = 0.0
+            if place.claim.attribute:
+                places += self.below(place, place.claim)
+                savings[place.claim] = self.saving(place, self.division_by(place.claim, place.rows))
+            elif rival := self._forgone(place):
+                rivals[place], savings[place.claim] = rival, self.saving(place, rival[1])
+        if not has_all:
+            for leaf in islice((each for each in rivals if self._why_not_pruned(each)), 1):
+                reason = "pruning hides whether max_leaves left this a leaf"
+                self._unchecked.append(self._finding(leaf, "in-doubt", reason))
+            return
+        unit = self.target.impurity(top.counts, "") if self.dialect.criterion == "variance" else 1
+        for leaf, instead in passed_over(places, savings, (LEEWAY + NOISE) * unit):
+            reason = f"it should have been split before the node at {' AND '.join(instead.path())}"
+            if self._has_guessed:
+                reason += ", unless missing cells went to the other of two tied sides"
+                self._unchecked.append(self._finding(leaf, "in-doubt", reason))
+            else:
+                yield leaf, self._finding(leaf, "should-split", reason, None, rivals[leaf])
+
+    def _settle_side(self, place: Place) -> None:
+        """Of sides that tie, take the first under which the subtree is right."""
+        claim = place.claim
+        sides = self.sides(claim, place.rows)
+        self._has_guessed |= len(sides) > 1
+        for side in sides[:-1]:
+            trial = replace(claim.copied()[0], missing=side)
+            referee = copy(self)
+            referee.unsearched, referee._unchecked = [], []
+            if not referee._judge_from(replace(place, claim=trial), 1)[1]:
+                claim.missing, claim.children = side, trial.children
+                return
+        claim.missing = sides[-1] if sides else None
 
     def excuse(self, place: Place) -> str:
         """Say why a choice that seems wrong here may yet be right; nothing if it cannot be."""
         return ""
 
     def needed_test(self, place: Place) -> Claim | None:
+        if self.dialect.max_leaves:
+            return None  # what belongs below depends on the rest of the tree
         if self._forgone(place) and (not self.dialect.alpha or self._prices.pays(place)):
             return super().needed_test(place)
         return None
@@ -119,9 +179,11 @@ class Referee(Choices):
             yield self._finding(place, *fault)
 
     def _examine_leaf(self, place: Place) -> None:
-        doubts, reason = len(self.unsearched), "it is a leaf, but a test divides its rows"
+        if self._is_full:
+            return
+        reason = "it is a leaf, but a test divides its rows"
         if (rival := self._forgone(place)) and self.dialect.alpha:
-            reason = self._why_not_pruned(place, doubts)
+            reason = self._why_not_pruned(place)
         if rival and reason:
             raise _Fault("should-split", reason, None, rival)
 
@@ -131,7 +193,8 @@ class Referee(Choices):
             return None
         return self._rival(self.options(place), lambda each: self.may_forgo(place, each))
 
-    def _why_not_pruned(self, place: Place, doubts: int) -> str:
+    def _why_not_pruned(self, place: Place) -> str:
+        doubts = len(self.unsearched)
         try:
             price = self._prices.bargain(place)
         except TooManyTies:
@@ -147,7 +210,7 @@ class Referee(Choices):
         return f"with alpha for each leaf, it costs {as_leaf:.9g}, and its subtree {as_tree:.9g}"
 
     def _examine_test(self, place: Place) -> None:
-        claim, criterion = place.claim, self.dialect.criterion
+        claim = place.claim
         column = self.problem.column(claim.attribute)
         if column not in self.columns(place):
             raise _Fault("not-drawn", f"it tests {claim.test()}, an attribute not drawn here")
@@ -156,29 +219,42 @@ class Referee(Choices):
             return  # either branch may have been meant for them
         if strays:  # judge the test as if it had the branches that it lacks
             parts += [strays] if self.dialect.subsets else self.strays(place).values()
+        groups = [{row[column] for row, _ in part} for part in parts if part]
+        side = claim.missing if self.dialect.by_side and unknown else None
+        if side is not None:
+            parts, unknown = to_side(side, parts, unknown), []
         division, options = self.divide(parts, unknown), self.options(place)
         taken = (claim.test(), division)
-        groups = [{row[column] for row, _ in part} for part in parts if part]
         if not self.may_take(division):
-            self._examine_idle(place, options, taken, len(groups))
+            self._examine_idle(place, options, taken, sum(map(bool, parts)))
             return
         nominal = self.problem.attributes[column].type == NOMINAL
         if nominal and (wrong := self._form_fault(groups, self.problem.attributes[column])):
             raise _Fault("wrong-form", wrong, taken)
         if "no-reuse" in self.dialect.names and self._is_reused(place):
             raise _Fault("not-best", "the attribute is used again", taken)
-        if self.is_settled(place):
-            return
-        own = [] if nominal else options.pop(column, [])
-        gap = None if nominal else (max(groups[0]), min(groups[1]))
-        matching = [(cut, each) for cut, each in own if each and each.description == gap]
+        if not self.is_settled(place):
+            own = [] if nominal else options.pop(column, [])
+            self._examine_score(place, options, taken, own, _at_the_cut(own, groups, side))
+
+    def _examine_score(
+        self,
+        place: Place,
+        options: dict[int, Options],
+        taken: _Named,
+        own: Options,
+        matching: Options,
+    ) -> None:
+        """Judge an admissible test. A cut must be among the `matching` of its `own` options."""
+        claim, criterion, division = place.claim, self.dialect.criterion, taken[1]
+        column = self.problem.column(claim.attribute)
         rival = self._rival(options, lambda each: not beats(each, division, criterion))
         if rival:
             cut = best([each for _, each in own if each], criterion)
             if cut and beats(cut, rival[1], criterion):
                 rival = self._named(column, cut)
             raise _Fault("not-best", f"{claim.test()} is not the best by {criterion}", taken, rival)
-        if not nominal and not matching:
+        if claim.threshold is not None and not matching:
             where = "the whole table" if self.dialect.once else "these rows"
             by = self.dialect.threshold_criterion
             better = next((self._named(column, each) for _, each in own if each), None)
@@ -207,6 +283,8 @@ class Referee(Choices):
         return bool(place.claim.attribute and place.claim.attribute.name in place.used())
 
     def _form_fault(self, groups: Sequence[set[Any]], attribute: Attribute) -> str:
+        if not groups[1:]:
+            return ""  # it sets the known values against the missing cells
         if attribute.name in self.dialect.ordinal:
             low, *high = sorted(
                 sorted(map(attribute.positions.__getitem__, each)) for each in groups
@@ -261,3 +339,9 @@ class Referee(Choices):
         tests = taken and evidence(*taken), rival and evidence(*rival)
         counts = self.target.shown(place.counts)
         return Finding(kind, reason, place.path(), counts, *tests, task=self.problem.task)
+
+
+def _at_the_cut(options: Options, groups: Sequence[set[Any]], side: int | None) -> Options:
+    """Return the options that cut between these known values, with missing cells on this side."""
+    gap, side = ((max(groups[0]), min(groups[1])), side) if groups[1:] else (ALL_KNOWN, 1)
+    return [(cut, x) for cut, x in options if x and (x.description, x.missing) == (gap, side)]

@@ -23,6 +23,7 @@ class Division:
     """The class weights that a test sends down each branch, and the weight it cannot place."""
 
     unit = 1.0  # what a score is multiplied by, to be compared with `min_gain` or shown
+    missing: int | None = None  # the branch that includes the rows without the cell, if one does
 
     def __init__(
         self,

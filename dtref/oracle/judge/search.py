@@ -7,17 +7,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, combinations
+from math import inf
 from typing import Any
 
-from ...tables import NOMINAL, NUMERIC
+from ...tables import NOMINAL, NUMERIC, Attribute
 from ..claims import Claim
 from ..dialects import Dialect, in_32_bits
 from ..problem import Example, Problem
 from .scores import LEEWAY, NOISE, Division, beats
-from .targets import Examples, Numbers, Sums, target_of
+from .targets import Divider, Examples, Numbers, Sums, target_of
 
 SEARCHED_IN_FULL = 10
+ALL_KNOWN = (inf, inf)  # the gap of the cut that sets known cells against missing ones
 _Line = Sums  # of some rows, and then their number
+_Way = tuple[Sequence[_Line], Any]  # the branches of a test, and its description
 
 
 class Search:
@@ -47,35 +50,57 @@ class Search:
         unknown = groups.pop(None, [])
         values = sorted(groups, key=attribute.positions.get if attribute.values else None)  # type: ignore[arg-type]
         lines: list[_Line] = [[*self.count(groups[v]), len(groups[v])] for v in values]
-        ways: Iterable[tuple[Sequence[_Line], Any]] = [(lines, tuple(values))]
-        is_wide = attribute.type == NOMINAL and len(values) > SEARCHED_IN_FULL
-        is_ordinal = attribute.name in self.dialect.ordinal
-        is_wide &= (
-            self.dialect.subsets and "one-vs-rest" not in self.dialect.names and not is_ordinal
-        )
-        if attribute.type != NOMINAL:
-            ways = zip(zip(*_before_and_after(lines)), zip(values, values[1:]))
-        elif is_ordinal:
-            ways = _prefixes(values, lines)
-        elif "one-vs-rest" in self.dialect.names:
-            ways = _each_against_the_rest(values, lines)
-        elif is_wide and not isinstance(self.target, Numbers):
+        is_sided = self.dialect.by_side and bool(unknown)
+        is_wide = attribute.type == NOMINAL and len(values) + is_sided > SEARCHED_IN_FULL
+        is_wide &= self.dialect.subsets and "one-vs-rest" not in self.dialect.names
+        is_wide &= attribute.name not in self.dialect.ordinal
+        if is_wide and not isinstance(self.target, Numbers):
             return None
-        elif self.dialect.subsets:
-            ways = (_by_mean if is_wide else _subsets)(dict(zip(values, lines)))
-        make = self.target.divider(lines, unknown)
-        found = [
-            make([line[:-1] for line in way], description, [line[-1] for line in way])
-            for way, description in ways
-        ]
+        ways = self._ways(attribute, values, lines, is_wide)
+        if is_sided:
+            everything = tuple(values) if attribute.type == NOMINAL else ALL_KNOWN
+            found = self._sided(list(ways), everything, lines, unknown)
+        else:
+            make = self.target.divider(lines, unknown)
+            found = [_made(make, *way) for way in ways]
         top = best(found, "variance") if is_wide else None
         is_in_doubt = top and (top.gains_nothing("variance") or not self.must_consider(top))
         return None if is_in_doubt else found
+
+    def _ways(
+        self, attribute: Attribute, values: list[Any], lines: list[_Line], is_wide: bool
+    ) -> Iterable[_Way]:
+        """Return the ways to divide the known values."""
+        if attribute.type != NOMINAL:
+            return zip(zip(*_before_and_after(lines)), zip(values, values[1:]))
+        if attribute.name in self.dialect.ordinal:
+            return _prefixes(values, lines)
+        if "one-vs-rest" in self.dialect.names:
+            return _each_against_the_rest(values, lines)
+        if self.dialect.subsets:
+            return (_by_mean if is_wide else _subsets)(dict(zip(values, lines)))
+        return [(lines, tuple(values))]
+
+    def _sided(
+        self, ways: list[_Way], everything: Any, lines: list[_Line], unknown: Examples
+    ) -> list[Division]:
+        """Try each way with the missing cells on each side, and those against all the others."""
+        lost = [*self.count(unknown), len(unknown)]
+        make = self.target.divider([*lines, lost], [])
+        tries = [(1, [first, _added([second, lost])], name) for (first, second), name in ways]
+        tries += [(1, [_added(lines), lost], everything)] if lines else []
+        tries += [(0, [_added([first, lost]), second], name) for (first, second), name in ways]
+        found = []
+        for side, branches, description in tries:
+            found.append(_made(make, branches, description))
+            found[-1].missing = side
+        return found
 
     def claim(self, column: int, division: Division) -> Claim:
         """Return a node that makes one of an attribute's tests."""
         attribute, description = self.problem.attributes[column], division.description
         claim = Claim(attribute=attribute, children=[Claim() for _ in division.branches])
+        claim.missing = division.missing
         if attribute.type != NOMINAL:
             claim.threshold = description[0]
         elif self.dialect.subsets:
@@ -153,22 +178,24 @@ def send(claim: Claim, rows: Examples, column: int) -> tuple[list[Examples], Exa
     return parts, unknown, strays
 
 
+def _made(make: Divider, branches: Sequence[_Line], description: Any) -> Division:
+    return make([line[:-1] for line in branches], description, [line[-1] for line in branches])
+
+
 def _before_and_after(lines: Sequence[_Line]) -> tuple[list[_Line], list[_Line]]:
     """Return the sums of the lines before each gap between two, and of those after it."""
     before = list(accumulate(lines[:-1], lambda a, b: _added([a, b])))
     return before, list(accumulate(lines[:0:-1], lambda a, b: _added([a, b])))[::-1]
 
 
-def _each_against_the_rest(
-    values: Sequence[str], lines: Sequence[_Line]
-) -> Iterator[tuple[Sequence[_Line], Any]]:
+def _each_against_the_rest(values: Sequence[str], lines: Sequence[_Line]) -> Iterator[_Way]:
     before, after = _before_and_after(lines)
     for position, value in enumerate(values if values[1:] else ()):
         rest = [*before[max(position - 1, 0) : position], *after[position : position + 1]]
         yield [lines[position], _added(rest)], (value,)
 
 
-def _subsets(lines: dict[str, _Line]) -> Iterator[tuple[Sequence[_Line], Any]]:
+def _subsets(lines: dict[str, _Line]) -> Iterator[_Way]:
     values = list(lines)
     for size in range(len(values) - 1):
         for others in combinations(values[1:], size):
@@ -178,15 +205,13 @@ def _subsets(lines: dict[str, _Line]) -> Iterator[tuple[Sequence[_Line], Any]]:
             yield [inside, outside], subset
 
 
-def _by_mean(lines: dict[str, _Line]) -> Iterator[tuple[Sequence[_Line], Any]]:
+def _by_mean(lines: dict[str, _Line]) -> Iterator[_Way]:
     """For a number, the best of all subsets is a cut in the order of the means (Fisher 1958)."""
     values = sorted(lines, key=lambda value: Fraction(lines[value][2], lines[value][1]))
     return _prefixes(values, [lines[value] for value in values])
 
 
-def _prefixes(
-    values: Sequence[str], lines: Sequence[_Line]
-) -> Iterator[tuple[Sequence[_Line], Any]]:
+def _prefixes(values: Sequence[str], lines: Sequence[_Line]) -> Iterator[_Way]:
     sides = zip(*_before_and_after(lines))
     return ((both, _Prefix(values, size)) for size, both in enumerate(sides, 1))
 

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from ..claims import Claim
 from ..dialects import Dialect, in_32_bits
@@ -36,6 +37,8 @@ class Submission:
 
     def _judged(self, root: Claim, dialect: Dialect, most_faults: int) -> Verdict:
         problem = self.problem
+        if dialect.by_side:  # the sides that are filled in hold for this dialect only
+            root = root.copied()[0]
         if dialect.learner.algorithm == "c45":
             verdict = J48Referee(problem, dialect).judge(root, most_faults)
         else:
@@ -53,9 +56,8 @@ class Submission:
 
 
 def _with_32_bit_thresholds(root: Claim) -> Claim:
-    copies = [replace(root)]
+    copies = root.copied()
     for claim in copies:
-        claim.threshold = claim.threshold and in_32_bits(claim.threshold)
-        claim.children = list(map(replace, claim.children))
-        copies += claim.children
+        if claim.threshold is not None and claim.threshold < inf:
+            claim.threshold = in_32_bits(claim.threshold)
     return copies[0]

@@ -36,7 +36,7 @@ def leaves_reached(claim: Claim, row: Example, problem: Problem) -> list[tuple[C
         cell = row[problem.column(claim.attribute)] if claim.attribute else None
         if claim.attribute is None:
             ends.append((claim, share))
-        elif cell is not None:
+        elif cell is not None or claim.missing is not None:
             waiting.append((claim.children[claim.branch(cell) or 0], share))
         else:
             sizes = [fsum(child.weights or ()) for child in claim.children]
