@@ -185,5 +185,7 @@ if not TYPE_CHECKING:  # or a type checker would take any misspelt name
 def unpickle(kind: str, arguments: dict[str, object]) -> Any:
     """Rebuild a pickled value. Pickles name this function, so it must stay here for good."""
     kind = _MADE_BY.get(kind, kind)
+    if kind == "C45":  # one that was pickled without `j48` followed J48 to the letter
+        arguments = {"j48": True, **arguments}
     home = _home(kind, _HOMES) or _home(kind, _STORED_HOMES)
     return getattr(import_module(f"{__name__}.{home}"), kind)(**arguments)

@@ -3,11 +3,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from math import exp, log1p, sqrt
 
 from ..errors import OptionError, excerpt, whole
 
 _WORD = 2**64
+_MANY = 50  # expected successes
 
 
 def checked_seed(seed: object) -> int:
@@ -39,3 +42,42 @@ def shuffled(items: Iterable[int], stream: Iterable[int]) -> list[int]:
         other = place + draw % (len(deck) - place)
         deck[place], deck[other] = deck[other], deck[place]
     return deck
+
+
+def fraction(draw: int) -> float:
+    """Turn an output into a number between 0 and 1, and never either."""
+    return ((draw >> 12) + 0.5) / 2**52
+
+
+def apportioned(total: int, sizes: Sequence[float], stream: Iterator[int]) -> list[int]:
+    """Let each of `total` things fall to a place, by chance in proportion to its size.
+
+    The time does not depend on the total: each place takes its binomial part of what is left.
+
+    >>> [round(part / 10**9, 3) for part in apportioned(10**9, [1, 3], split_mix(0))]
+    [0.25, 0.75]
+    """
+    parts, rests = [], list(accumulate(reversed(sizes)))
+    for size, rest in zip(sizes, reversed(rests)):
+        parts.append(_binomial(total, size / rest, fraction(next(stream))))
+        total -= parts[-1]
+    return parts
+
+
+def _binomial(trials: int, chance: float, quantile: float) -> int:
+    """Return a quantile of the number of successes. If many are expected, it is the normal one."""
+    if chance > 0.5:
+        return trials - _binomial(trials, 1 - chance, quantile)
+    mean = trials * chance
+    if mean > _MANY:
+        from statistics import NormalDist  # it is slow to import, and seldom needed
+
+        return min(
+            max(round(NormalDist(mean, sqrt(mean * (1 - chance))).inv_cdf(quantile)), 0), trials
+        )
+    successes, term = 0, exp(trials * log1p(-chance))
+    while quantile > term > 0 and successes < trials:
+        quantile -= term
+        term *= (trials - successes) / (successes + 1) * chance / (1 - chance)
+        successes += 1
+    return successes

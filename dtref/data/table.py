@@ -6,6 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import fsum
 from typing import Any, Literal, get_args
 
 from .. import tables
@@ -93,6 +94,11 @@ class Table(Stored, Displayable, tables.Table):
         """Return each row's weight times the cost of a mistake on it."""
         pairs = zip(self.weights, self.labels if self.costs else ())
         return [w if label is None else w * self.costs[label] for w, label in pairs] or self.weights
+
+    @cached_property
+    def total_weight(self) -> float:
+        """The sum of the `fitting_weights`, which is the number of rows if each weighs 1."""
+        return fsum(self.fitting_weights())
 
     def distinct(self, attribute: tables.Attribute) -> list[float]:
         """Return an ordered attribute's distinct values, from low to high."""

@@ -31,7 +31,7 @@ from ..learners.grower import Grower
 from ..measures import TOLERANCE
 from ..model.ensemble import Ensemble, Member
 from ..model.learner import Missing
-from .base import CartEnsemble, within_limits
+from .base import CartEnsemble, weighed, within_limits
 
 _LEAST_SHARE = 2**-52  # of the weight: no row may vanish
 
@@ -51,6 +51,7 @@ class AdaBoost(CartEnsemble):
     def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:
         if not table.classes:
             raise OptionError("AdaBoost needs classes; for a number, use boosting or a forest")
+        table = self.cart.usable(weighed(table))
         classes, reasons = len(set(table.labels)), [""]
         members = within_limits(self._rounds(table, classes, grower, reasons), self.rounds)
         votes = fsum(member.vote for member in members)
@@ -63,7 +64,7 @@ class AdaBoost(CartEnsemble):
     def _rounds(
         self, table: Table, classes: int, grower: Grower, reasons: list[str]
     ) -> Iterator[Member]:
-        table, rows, actual = self.cart.usable(table), range(len(table)), table.targets()
+        rows, actual = range(len(table)), table.targets()
         weights, total = table.weights, fsum(table.weights)
         for done in range(self.rounds):
             weights = tuple(max(weight, _LEAST_SHARE * total) for weight in weights)

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..base import limits
+from ..data.counts import merged
 from ..data.folds import in_canonical_order
 from ..data.table import Table, full_table
 from ..errors import DataError, OptionError, amount, one_of, whole
@@ -17,6 +18,7 @@ from ..learners.base import PLAINLY, EnsembleLearner
 from ..learners.cart.learner import CART
 from ..learners.grower import Grower
 from ..model.ensemble import Ensemble, Member
+from ..model.fitted import FORMAT_VERSION
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -46,13 +48,11 @@ class CartEnsemble(EnsembleLearner):
         """Fit. The rows are sorted first, so that their order cannot show even in the last bit."""
         table = full_table(table)
         rows = replace(self.cart, missing=self.missing).start(table)
-        order = in_canonical_order(rows.table, rows.weights)
-        weights = tuple(map(rows.weights.__getitem__, order))
-        usable = replace(rows.table.take(order), weights=weights, costs=())
-        root = CART(max_depth=0).learn(usable).root
+        usable = rows.table.take(in_canonical_order(rows.table, rows.weights))
+        root = CART(max_depth=0).learn(weighed(usable)).root
         columns, start = (table.attributes, table.target, table.classes), (0.0,) * len(root.weights)
         empty = Ensemble(*columns, self, root, (), start, reading=table.reading, costs=table.costs)
-        return self.build(usable, empty, grower, executor)
+        return self.build(usable, replace(empty, version=FORMAT_VERSION), grower, executor)
 
     def __post_init__(self) -> None:
         """Refuse options that are out of range."""
@@ -68,13 +68,19 @@ class CartEnsemble(EnsembleLearner):
                 raise OptionError(f"rate must be above 0 and at most {_HIGHEST_RATE:,}")
 
 
+def weighed(table: Table) -> Table:
+    """Merge equal rows, so that counts and repeated rows are one table, and apply the costs."""
+    table = merged(table)
+    return replace(table, weights=tuple(table.fitting_weights()), costs=())
+
+
 def within_limits(members: Iterable[Member], planned: int) -> tuple[Member, ...]:
     """Take members as they come. Refuse once they pass the limit, or are set to pass it by half."""
     taken, nodes = [], 0
     for member in members:
         taken.append(member)
         nodes += len(member.tree.nodes)
-        most = min(limits.NODES, limits.NODE_WEIGHTS // len(member.tree.root.weights))
+        most = min(limits.ENSEMBLE_NODES, limits.NODE_WEIGHTS // len(member.tree.root.weights))
         if nodes > most or (len(taken) > 1 and nodes / len(taken) * planned > 1.5 * most):
             raise DataError(
                 f"{planned:,} trees of about {nodes // len(taken):,} nodes would pass the limit of "

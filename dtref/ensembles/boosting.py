@@ -5,7 +5,8 @@
     in each round:
         residual = the number - its score; for each class, (1 if it is the row's) - its probability
         grow a regression tree on the residuals, and give each node its step
-        score += rate * the step that the tree gives the row
+        vote = rate, halved for as long as the round would raise the training loss
+        score += vote * the step that the tree gives the row
 
 For a number the step is the mean residual. For classes it is Newton's, on the log loss:
 
@@ -36,14 +37,14 @@ from ..data.table import REGRESSION, Table
 from ..errors import DataError
 from ..learners.grower import Grower
 from ..learners.rows import Rows
-from ..measures import Counts
 from ..model.ensemble import Ensemble, Member, step_name
 from ..model.learner import Missing
 from ..model.tree import Tree
 from ..trees import Test
-from .base import CartEnsemble, within_limits
-from .model import softmax
+from .base import CartEnsemble, weighed, within_limits
+from .losses import Standing
 
+_LARGEST_RESIDUAL = 1e150  # whose square is still a number
 _FLATTEST = 1e-150  # with less curvature than this for each unit of weight, the step is 0
 
 
@@ -65,7 +66,7 @@ class Boosting(CartEnsemble):
         base = log(tally[present[0]] if len(present) == 2 else fsum(tally))
         start = [log(weight) - base if weight else 0.0 for weight in tally]
         model = replace(empty, start=tuple(start if table.classes else [float(empty.root.label)]))
-        members = self._rounds(table, model, moved, grower)
+        members = self._rounds(self.cart.usable(weighed(table)), model, moved, grower)
         return replace(model, members=within_limits(members, self.rounds * len(moved)))
 
     def shortened(self, members: int) -> Boosting:
@@ -74,17 +75,22 @@ class Boosting(CartEnsemble):
     def _rounds(
         self, table: Table, model: Ensemble, moved: Sequence[int], grower: Grower
     ) -> Iterator[Member]:
-        table, scores = self.cart.usable(table), [list(model.start) for _ in table.labels]
+        standing = Standing.at(table, model, [[start] * len(table) for start in model.start])
+        if not model.classes and not max(map(abs, standing.residuals[0])) < _LARGEST_RESIDUAL:
+            raise DataError("the residuals overflow; scale the target down")
         factor = (len(moved) - 1) / len(moved) if len(moved) > 2 else 1.0
         for done in range(self.rounds if moved else 0):
-            residuals = [_residuals(*pair, model) for pair in zip(table.labels, scores)]
-            for place, output in enumerate(moved):
-                own, name = tuple(each[output] for each in residuals), step_name(model, output)
+            trees = {}
+            for number, output in enumerate(moved, done * len(moved)):
+                own, name = tuple(standing.residuals[output]), step_name(model, output)
                 part = replace(table, target=name, classes=(), labels=own, task=REGRESSION)
-                tree = self._tree(part, grower.aside(done * len(moved) + place), model, factor)
-                yield Member(tree, float(self.rate), output=output)
-                for row, step in answers_by_row(answer_of, tree, table, range(len(table))).items():
-                    scores[row][output] += self.rate * float(step)
+                trees[output] = self._tree(part, grower.aside(number), model, factor)
+            steps = {output: _steps(tree, table) for output, tree in trees.items()}
+            vote = float(self.rate)
+            while (after := standing.moved(steps, vote)).is_worse_than(standing):
+                vote /= 2
+            standing = after
+            yield from (Member(tree, vote, output=output) for output, tree in trees.items())
 
     def _tree(self, residuals: Table, grower: Grower, model: Ensemble, factor: float) -> Tree:
         """Grow a regression tree. For classes, replace each node's mean by its Newton step."""
@@ -101,14 +107,11 @@ class Boosting(CartEnsemble):
         return replace(tree, nodes=tuple(nodes))
 
 
-def _residuals(target: Any, scores: Sequence[float], model: Ensemble) -> Counts:
-    if not model.classes:
-        if not abs(target - scores[0]) < 1e150:
-            raise DataError("the residuals overflow; lower the rate, or scale the target down")
-        return [target - scores[0]]
-    chances = softmax(scores, model.root.weights)
-    others = fsum(chances[:target] + chances[target + 1 :])  # 1 - p, without losing its digits
-    return [others if label == target else -chance for label, chance in enumerate(chances)]
+def _steps(tree: Tree, table: Table) -> list[float]:
+    """Return the step that a tree gives each row."""
+    rows = range(len(table))
+    answers = answers_by_row(answer_of, tree, table, rows)
+    return [float(answers[row]) for row in rows]
 
 
 def _newton_step(rows: Rows) -> float:

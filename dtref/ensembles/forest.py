@@ -2,7 +2,7 @@
 """Random forests (Breiman 2001): the mean of many trees, each made different by chance.
 
     for each tree:
-        pick n of the n rows, with replacement: its bag
+        pick n of the n rows, with replacement and in proportion to their weights: its bag
         grow CART on the bag, but let each node choose among a few attributes, drawn anew
 
 Each tree, and each node, has a random stream of its own. So trees can be grown in any order, and
@@ -16,7 +16,6 @@ Out of bag: accuracy 0.429 on 14 rows
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -36,8 +35,9 @@ from ..model.tree import Tree
 from ..rows import Offer
 from ..tables import Attribute
 from ..trees import Test
+from .bags import Urn
 from .base import CartEnsemble, within_limits
-from .out_of_bag import ByRow, OutOfBagScore, answers_outside
+from .out_of_bag import ByCopy, OutOfBagScore, answers_outside
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,15 +56,16 @@ class Forest(CartEnsemble):
     def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:
         if (self.features or 0) > len(table.attributes):
             raise OptionError(f"features is over the {len(table.attributes)} attributes there are")
-        score, observer = OutOfBagScore(table, empty.costs), grower.observer
+        urn, observer = Urn.of(table), grower.observer
+        score = OutOfBagScore(urn)
         jobs = [
             (seed, quick_grower() if executor else grower.aside(number))
             for number, seed in enumerate(islice(split_mix(self.seed), self.trees))
         ]
-        everything = self.cart.start(table) if executor and observer else None
+        everything = self.cart.start(replace(table, costs=())) if executor and observer else None
 
         def members() -> Iterator[Member]:
-            for tree, answers in in_order(executor, self.grow_one, table, jobs):
+            for tree, answers in in_order(executor, self.grow_one, urn, jobs):
                 score.add(answers)
                 if observer and everything:
                     observer.grew(everything, None)  # as it could not follow that tree's leaves
@@ -73,13 +74,11 @@ class Forest(CartEnsemble):
         found = within_limits(members(), self.trees)
         return replace(empty, members=found, divisor=float(self.trees), out_of_bag=score.result())
 
-    def grow_one(self, table: Table, seed: int, grower: Grower) -> tuple[Tree, ByRow]:
+    def grow_one(self, urn: Urn, seed: int, grower: Grower) -> tuple[Tree, ByCopy]:
         """Return a tree, and its answers for the rows that are not in its bag."""
         stream = split_mix(seed)
         keys = [next(stream)]  # of the nodes that wait to be grown, the next one last
-        times = Counter(draw % len(table) for draw in islice(stream, len(table)))
-        weights = tuple(weight * times[row] for row, weight in enumerate(table.weights))
-        bag = replace(table, weights=weights)
+        bag, left_out = urn.bag(stream)
 
         def choose(rows: Rows) -> Test | None:
             key = keys.pop()
@@ -94,7 +93,7 @@ class Forest(CartEnsemble):
         if type(self) is not Forest:  # a subclass may choose otherwise than the accelerators expect
             grower = Grower(grower.observer)
         tree = self.cart.learn(bag, grower, choose)
-        return tree, answers_outside(tree, bag)
+        return tree, answers_outside(tree, urn, left_out)
 
     def draw(self, rows: Rows, key: int) -> tuple[list[Attribute], Offer | None]:
         """Let CART choose among some attributes. While none of them has a test, draw one more."""

@@ -15,10 +15,11 @@ from ..base.random_stream import checked_seed
 from ..base.workers import in_order
 from ..data.columns import number_column
 from ..data.costs import ClassWeight, with_costs
-from ..data.folds import random_folds, require_rows
+from ..data.folds import Fold, all_but, dealt, in_fold, random_folds
 from ..data.table import REGRESSION, Table, build_table, full_table
 from ..data.values import folded
 from ..errors import DataError, OptionError, excerpt, whole
+from ..learners.cart.choosing_alpha import folds_to_fill
 from ..learners.observer import Observer
 from ..model.classes import class_attribute
 from ..model.either import Model, expect_model
@@ -80,7 +81,7 @@ def cross_validate_observed(
     trees = in_order(executor, _fit_without, table, jobs)
     score = _new_score(whole_tree, None)
     scores = [
-        score.add(tree, _examples(tree, table.take(fold))) for fold, tree in zip(parts, trees)
+        score.add(tree, _examples(tree, in_fold(table, fold))) for fold, tree in zip(parts, trees)
     ]
     kind = "stratified cross-validation" if table.classes else "cross-validation"
     result = score.summary(f"{folds}-fold {kind}, seed {seed}")
@@ -145,45 +146,46 @@ def _score_in_leaves(tree: Model) -> float | None:
 
 
 def _fit_without(
-    table: Table, fold: Sequence[int], learner: Any, costs: ClassWeight, observer: Observer | None
+    table: Table, fold: Fold, learner: Any, costs: ClassWeight, observer: Observer | None
 ) -> Model:
     """Fit to the other rows. Alpha is chosen by no more folds than they can fill."""
-    training = _training_table(table, sorted(set(range(len(table))) - set(fold)))
+    training = _as_if_read_alone(all_but(table, range(len(table)), fold))
     if isinstance(costs, dict):
         costs = {label: cost for label, cost in costs.items() if label in training.classes}
     training = with_costs(training, costs)
     if isinstance(getattr(learner, "alpha", 0), str):
-        rows = len(learner.start(training).weights)
-        learner = replace(learner, folds=max(2, min(learner.folds, rows)))
+        learner = replace(learner, folds=folds_to_fill(learner, training))
     return fit_observed(training, learner, observer)
 
 
-def _folds(table: Table, folds: int, seed: int) -> list[list[int]]:
+def _folds(table: Table, folds: int, seed: int) -> list[Fold]:
     if table.task != REGRESSION:
         return stratified_folds(table, folds, seed)
-    pairs = enumerate(zip(table.labels, table.weights))
-    rows = [row for row, (label, weight) in pairs if label is not None and weight]
-    return random_folds(table, rows, folds, checked_seed(seed))
+    return random_folds(table, _with_a_target(table), folds, checked_seed(seed))
 
 
-def stratified_folds(table: Table, folds: int, seed: int) -> list[list[int]]:
+def stratified_folds(table: Table, folds: int, seed: int) -> list[Fold]:
     """Shuffle the rows of each class, and deal them out like cards."""
-    draw = Random(seed).random  # the one method whose stream every Python keeps the same
-    deck = sorted(
-        (label, draw(), row) for row, label in enumerate(table.labels) if label is not None
-    )
-    require_rows(folds, len(deck))
-    return [[row for _, _, row in deck[fold::folds]] for fold in range(folds)]
+
+    def by_class(deck: list[int]) -> list[int]:
+        draw = Random(seed).random  # the one method whose stream every Python keeps the same
+        return sorted(deck, key=lambda row: (table.labels[row], draw()))
+
+    return dealt(table, _with_a_target(table), folds, seed, by_class)
 
 
-def _training_table(table: Table, rows: Sequence[int]) -> Table:
-    """Take some rows, forgetting the undeclared values and classes that only others have."""
-    part = table.take(rows)
+def _with_a_target(table: Table) -> list[int]:
+    pairs = enumerate(zip(table.labels, table.weights))
+    return [row for row, (label, weight) in pairs if label is not None and weight]
+
+
+def _as_if_read_alone(table: Table) -> Table:
+    """Forget the undeclared values and classes that only other rows had."""
     orders = {each.name: each.values for each in table.attributes if each.type == NOMINAL}
     declared: dict[str, Sequence[Label]] = {**orders, table.target: table.classes}
     declared = {name: values for name, values in declared.items() if name in table.declared}
-    columns = part.columns()
-    return build_table(columns, table.target, list(orders), (), part.weights, declared, table.task)
+    columns = table.columns()
+    return build_table(columns, table.target, list(orders), (), table.weights, declared, table.task)
 
 
 def _examples(tree: Model, table: Table) -> Iterator[_Case]:

@@ -42,7 +42,7 @@ class _QuickScoring(Scoring):
 class Packed:
     """A table's columns in few bytes, from which scattered rows are picked far sooner.
 
-    A number is a double, as J48 compares them. A nominal cell and its row's class are one code.
+    A number is a double, unless that loses digits. A nominal cell and its row's class are one code.
     """
 
     def __init__(self, learner: C45, table: Table) -> None:
@@ -51,7 +51,10 @@ class Packed:
         self.columns: dict[str, Sequence[Any]] = {}
         for attribute, cells in zip(table.attributes, table.cells):
             if attribute.type != NOMINAL:
-                self.columns[attribute.name] = array("d", [cell or 0 for cell in cells])
+                numbers = [cell or 0 for cell in cells]
+                doubles = array("d", numbers)
+                is_enough = learner.j48 or doubles.tolist() == numbers
+                self.columns[attribute.name] = doubles if is_enough else numbers
             elif (len(attribute.values) + 1) * classes <= _CODES:
                 starts = dict(zip((None, *attribute.values), range(0, _CODES, classes)))
                 self.columns[attribute.name] = bytes(map(add, gather(cells)(starts), labels))
@@ -68,9 +71,9 @@ class RowsForC45(SortedRows):
 
     def _admitted(self, attribute: Attribute) -> Scan:
         scan = Scan(self, attribute, self.plan.labels)
-        doubles = self.plan.columns[attribute.name]
+        doubles, gap = self.plan.columns[attribute.name], VALUE_GAP if self.plan.learner.j48 else 0
         minimum = side_minimum(scan.known, len(self.tally), self.plan.learner.min_leaf)
-        scan.admit(nextafter(minimum - EPSILON, minimum), doubles, VALUE_GAP)
+        scan.admit(nextafter(minimum - EPSILON, minimum), doubles, gap)
         return scan
 
     def crosstab(self, attribute: Attribute) -> Crosstab:

@@ -23,8 +23,8 @@ def ensemble_from_json(document: Mapping[str, Any], bare: Tree) -> Ensemble:
     divisor, records = finite(document, "divisor"), list_of(document, "members", dict)
     if len(start) != len(root.weights) or not any(root.weights) or divisor <= 0:
         raise ModelError("it needs a 'start' for each score, and a 'root' and 'divisor' above 0")
-    if sum(len(required(record, "nodes", list)) for record in records) > limits.NODES:
-        raise ModelError(f"the members have over the limit of {limits.NODES:,} nodes")
+    if sum(len(required(record, "nodes", list)) for record in records) > limits.ENSEMBLE_NODES:
+        raise ModelError(f"the members have over the limit of {limits.ENSEMBLE_NODES:,} nodes")
     columns = bare.attributes, bare.target, bare.classes
     model = Ensemble(
         *columns, learner, root, (), start, divisor, None, "", bare.reading, bare.costs
@@ -50,4 +50,4 @@ def ensemble_from_json(document: Mapping[str, Any], bare: Tree) -> Ensemble:
         counts = (required(found, key, int) for key in ("rows", "left_out"))
         model = replace(model, out_of_bag=OutOfBag(score, *counts))
     stopped = required(document, "stopped", str) if "stopped" in document else ""
-    return replace(model, members=tuple(members), stopped=stopped)
+    return replace(model, members=tuple(members), stopped=stopped, version=document["version"])

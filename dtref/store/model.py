@@ -23,6 +23,7 @@ from ..learners.base import EnsembleLearner
 from ..model.either import Model
 from ..model.ensemble import Ensemble
 from ..model.fitted import FORMAT_VERSION
+from ..model.learner import Learner
 from ..model.tree import Tree
 from ..model.validation import ValidatedStage, Validation
 from ..tables import NOMINAL, NUMERIC
@@ -97,7 +98,7 @@ def model_from_json(document: Any) -> Model:
     target = required(document, "target", str)
     refuse_repeats([target, *(attribute.name for attribute in attributes)], "column name")
     classes = stored_classes(document) if KINDS[document["kind"]] == CLASSIFICATION else ()
-    learner = catalogue.learner_from_json(required(document, "learner", dict))
+    learner = stored_learner(document)
     is_ensemble = document["kind"].endswith("ensemble")
     suits_task = classes or learner.algorithm in catalogue.FOR_NUMBERS
     if is_ensemble != isinstance(learner, EnsembleLearner) or not suits_task:
@@ -110,6 +111,14 @@ def model_from_json(document: Any) -> Model:
     if is_ensemble:
         return ensemble_from_json(document, tree)
     return replace(tree, nodes=nodes_from_json(list_of(document, "nodes", dict), tree))
+
+
+def stored_learner(document: Mapping[str, Any]) -> Learner:
+    """Return the learner that grew a model. Until version 3, C4.5 was J48 to the letter."""
+    record = required(document, "learner", dict)
+    if document["version"] < 3 and record.get("algorithm") == "c45":
+        record = {"j48": True, **record}
+    return catalogue.learner_from_json(record)
 
 
 def stored_classes(document: Mapping[str, Any]) -> tuple[Any, ...]:

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: MIT
-"""C4.5, as Weka's J48 computes it. docs/specification.md numbers the rules."""
+"""C4.5, as Weka's J48 computes it, less its blind spots. docs/specification.md has the rules."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import fsum
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ...base.options import switch
 from ...data.table import Table
@@ -73,6 +73,9 @@ class C45(TreeLearner):
     def decide(self, appraisals: Sequence[Appraisal]) -> Choice:
         """Take the best gain ratio among the tests whose gain is at least the mean (rule C5)."""
         standing = [each for each in appraisals if each.offer]
+        if not self.j48 and all(each.many_valued for each in standing):
+            for each in standing:
+                each.many_valued = False  # or there would be nothing to average
         gains = [each.gain for each in standing if not each.many_valued]
         if not gains:
             kind = "only many-valued attributes offer" if standing else "no attribute offers"
@@ -92,15 +95,24 @@ class C45(TreeLearner):
     def appraise(self, rows: Rows, crosstab: Crosstab, scoring: Scoring) -> Appraisal:
         """Return the test that one attribute offers (rule C4)."""
         if crosstab.attribute.type != NOMINAL:
-            return appraise_ordered(rows, crosstab, self.min_leaf, self.mdl, self.snap, scoring)
+            return appraise_ordered(rows, crosstab, self, scoring)
         appraisal = appraise_nominal(crosstab, len(rows.tally), self.min_leaf, self.binary, scoring)
-        if _has_many_values(crosstab.attribute, rows.table):
-            table = rows.table  # if every attribute is like that, none is left out of the mean
-            appraisal.many_valued = not all(_has_many_values(a, table) for a in table.attributes)
+        size = len(rows.table) if self.j48 else rows.table.total_weight
+        if _has_many_values(crosstab.attribute, size):
+            everything = rows.table.attributes  # if all are like that, none is left out of the mean
+            appraisal.many_valued = not all(_has_many_values(each, size) for each in everything)
         return appraisal
 
+    def usable(self, table: Table) -> Table:
+        """Return the table to learn from. Only in J48 has a row that weighs nothing a say."""
+        table = super().usable(table)
+        weights = table.fitting_weights()
+        if self.j48 or all(weights):
+            return table
+        return table.take([row for row, weight in enumerate(weights) if weight])
+
     def start(self, table: Table, grower: Grower = PLAINLY) -> Rows:
-        """Return the rows at the root, those that weigh nothing included (rules C2 and C7)."""
+        """Return the rows at the root (rules C2 and C7)."""
         rows = Rows.at_root(self.usable(table), keep_weightless=True, negligible=EPSILON)
         return grower.quicken(rows, self)
 
@@ -117,6 +129,10 @@ class C45(TreeLearner):
         """Classes that are within `EPSILON` are tied (rules C1 and C10)."""
         return Voting(EPSILON, self.laplace)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A learner that was pickled without `j48` followed J48 to the letter."""
+        super().__setstate__({"j48": True, **state})
+
     def __post_init__(self) -> None:
         """Refuse options that are out of range."""
         super().__post_init__()
@@ -127,5 +143,5 @@ class C45(TreeLearner):
             raise OptionError(f"confidence must be from 1e-7 to below 1, not {self.confidence}")
 
 
-def _has_many_values(attribute: Attribute, table: Table) -> bool:
-    return attribute.type == NOMINAL and at_least(len(attribute.values), MANY_VALUES * len(table))
+def _has_many_values(attribute: Attribute, rows: float) -> bool:
+    return attribute.type == NOMINAL and at_least(len(attribute.values), MANY_VALUES * rows)

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from math import fsum, log2
+from typing import Any
 
 from ...data.attribute import DATE
 from ...discretize import Gap, gaps
@@ -18,7 +19,7 @@ from ..choice import Appraisal, too_light
 from ..rows import Crosstab, Rows
 from .j48 import EPSILON, Scoring, at_least, exceeds
 
-VALUE_GAP = 1e-5  # no cut falls between values that are this close
+VALUE_GAP = 1e-5  # in J48, no cut falls between values that are this close
 SIDE_SHARE = 0.1  # each side of a cut needs this share of the average class's weight,
 SIDE_CAP = 25  # but no more than this
 
@@ -63,16 +64,14 @@ def _one_against_the_rest(
     return best
 
 
-def appraise_ordered(
-    rows: Rows, crosstab: Crosstab, min_leaf: float, mdl: bool, snap: bool, scoring: Scoring
-) -> Appraisal:
+def appraise_ordered(rows: Rows, crosstab: Crosstab, options: Any, scoring: Scoring) -> Appraisal:
     """Take the cut with the best gain, and charge for having had a choice of cuts."""
     attribute, unknown = crosstab.attribute, crosstab.unknown
-    minimum = side_minimum(fsum(map(fsum, crosstab.tallies)), len(rows.tally), min_leaf)
-    if exceeds(2 * minimum, crosstab.known_rows):
+    minimum = side_minimum(fsum(map(fsum, crosstab.tallies)), len(rows.tally), options.min_leaf)
+    if options.j48 and exceeds(2 * minimum, crosstab.known_rows):
         needed = show_weight(2 * minimum)
         return Appraisal(attribute, objection=f"it is known on fewer than {needed} rows")
-    cuts = admissible_gaps(crosstab, minimum)
+    cuts = admissible_gaps(crosstab, minimum, options.j48)
     if not cuts:
         needed = show_weight(minimum)
         return Appraisal(attribute, objection=f"too few rows: a cut needs {needed} on each side")
@@ -80,12 +79,12 @@ def appraise_ordered(
     best = scan_winner(gains, EPSILON)
     if best is None:
         return Appraisal(attribute, None, "no cut has any gain", tried)
-    charge = log2(tried) / rows.total if mdl else 0.0
+    charge = log2(tried) / rows.total if options.mdl else 0.0
     gain = gains[best] - charge
     if at_least(0, gain):
         return Appraisal(attribute, None, "the MDL charge takes all its gain", tried, gain, charge)
     low, high, branches = cuts[best]
-    test = Cuts(attribute, (_j48_threshold(rows, attribute, low, high, snap),))
+    test = Cuts(attribute, (_j48_threshold(rows, attribute, low, high, options.snap),))
     offer = Offer(test, branches, unknown, scoring.ratio(gain, branches, unknown))
     return Appraisal(attribute, offer, "", tried, gain, charge, (low, high))
 
@@ -98,12 +97,13 @@ def side_minimum(known: float, classes: int, min_leaf: float) -> float:
     return SIDE_CAP if exceeds(minimum, SIDE_CAP) else minimum
 
 
-def admissible_gaps(crosstab: Crosstab, minimum: float) -> list[Gap]:
-    """Return the gaps that are wide enough, as doubles, and have enough weight on each side."""
+def admissible_gaps(crosstab: Crosstab, minimum: float, j48: bool) -> list[Gap]:
+    """Return the gaps with enough weight on each side. For J48 they must be wide enough too."""
     return [
         (low, high, branches)
         for low, high, branches in gaps(crosstab)
-        if low + VALUE_GAP < float(high) and at_least(min(map(fsum, branches)), minimum)
+        if at_least(min(map(fsum, branches)), minimum)
+        if not j48 or low + VALUE_GAP < float(high)
     ]
 
 

@@ -33,7 +33,7 @@ from math import fsum, inf, sqrt
 from typing import Any
 
 from ...data.counts import row_counts
-from ...data.folds import random_folds
+from ...data.folds import all_but, random_folds
 from ...data.table import Table
 from ...discretize import plus
 from ...errors import DataError
@@ -75,12 +75,12 @@ def validate(
     betas = [*(sqrt(low) * sqrt(high) for low, high in zip(alphas, alphas[1:])), inf]
     errors = _Errors(len(path), unit or 1.0)
     for fold in random_folds(table, rows.weights, folds, seed):
-        training = table.take(sorted(rows.weights.keys() - fold))
+        training = all_but(table, sorted(rows.weights), fold)
         tree, unseen = grown(training), _only_in_fold(table, training)
         spans = _spans(tree, criterion, weakest_links(tree, criterion), betas)
-        for row in fold:
+        for row, weight in fold.items():
             answers = _answers_by_stage(tree, criterion, spans, rows, row, unseen)
-            errors.add(table.weights[row], _losses(answers, table, row, unit or 1.0))
+            errors.add(weight, _losses(answers, table, row, unit or 1.0))
     own_errors = _training_errors(_spans(root, criterion, links, alphas), criterion, errors.weight)
     figures = zip(path, own_errors, errors.risks())
     stages = tuple(ValidatedStage(s.alpha, s.leaves, error, *risk) for s, error, risk in figures)

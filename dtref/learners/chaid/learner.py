@@ -25,6 +25,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 from math import ceil, fsum, log
+from operator import mul
 from typing import ClassVar, Literal
 
 from ...base.options import switch
@@ -32,12 +33,15 @@ from ...data.table import Table
 from ...errors import OptionError, amount, whole
 from ...rows import Offer
 from ...tables import NOMINAL, Attribute
+from ...trees import Draft
 from ..base import PLAINLY, TreeLearner
 from ..grower import Grower
 from ..ordinal import check_ordinal, ordinal_names
 from ..rows import Rows
 from .merging import Merger
 from .significance import is_above
+
+_ROUNDING = 1e-8  # of a bin
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,10 +65,17 @@ class CHAID(TreeLearner):
         check_ordinal(table, self.ordinal)
         rows = super().start(table, grower)
         table = rows.table
+        # A cost is no evidence, so the rows weigh what they do without one until `cut_back`.
+        rows = rows.part({row: table.weights[row] for row in rows.weights})
         for attribute in [each for each in table.attributes if each.type != NOMINAL]:
             if edges := bin_edges(rows, attribute, self.bins):
                 table = table.recoded(attribute, partial(bisect_left, edges[:-1]), edges)
-        return super().start(table, grower)
+        return Rows(table, rows.weights)
+
+    def cut_back(self, root: Draft, rows: Rows, grower: Grower) -> None:
+        """Prune nothing, but let the classes' costs bear on what each node answers."""
+        for node in root.preorder() if rows.table.costs else ():
+            node.weights = list(map(mul, node.weights, rows.table.costs))
 
     def best(self, rows: Rows, attributes: Sequence[Attribute]) -> Offer | None:
         """Take the most significant attribute, and then merge away its groups that are light."""
@@ -96,11 +107,25 @@ class CHAID(TreeLearner):
 
 
 def bin_edges(rows: Rows, attribute: Attribute, bins: int) -> list[float]:
-    """Return each bin's largest value. A value's bin is ceil(bins * the share at or below it)."""
+    """Return each bin's largest value. A value's bin is ceil(bins * the share at or below it).
+
+    But few values have a bin each, and so has a value that could fill a bin alone.
+
+    >>> table = Table.from_rows([[x, "a"] for x in (0, 0, 0, 0, 0, 0, 1, 2, 3)], ["x", "class"])
+    >>> [bin_edges(Rows.at_root(table), table.attributes[0], bins) for bins in (2, 4)]
+    [[0.0, 3.0], [0.0, 1.0, 2.0, 3.0]]
+    """
     crosstab = rows.crosstab(attribute)
-    below = list(accumulate(map(fsum, crosstab.tallies)))
-    numbers = [max(1, ceil(bins * weight / below[-1] - 1e-8)) for weight in below]
-    return [value for (value,) in dict(zip(numbers, crosstab.groups)).values()]
+    values, weights = [value for (value,) in crosstab.groups], list(map(fsum, crosstab.tallies))
+    if len(values) <= bins:
+        return values
+    below = list(accumulate(weights))
+    edges: dict[tuple[int, float | None], float] = {}
+    for value, weight, so_far in zip(values, weights, below):
+        number = max(1, ceil(bins * so_far / below[-1] - _ROUNDING))
+        fills_a_bin = bins * weight / below[-1] >= 1 - _ROUNDING
+        edges[number, value if fills_a_bin else None] = value
+    return sorted(edges.values())
 
 
 def most_significant(mergers: Iterable[Merger]) -> Merger | None:

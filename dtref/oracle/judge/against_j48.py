@@ -7,7 +7,7 @@ Below a test that differs, J48 is run again on the rows of each branch.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import combinations, islice
 from math import fsum
 from typing import Any
 
@@ -16,7 +16,7 @@ from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Problem
 from ..verdict import Finding, Verdict
-from .j48_growth import TINY, Candidate, J48Node, scan_for_record
+from .j48_growth import BLIND_SPOTS, TINY, Candidate, J48Node, scan_for_record
 from .j48_pruning import J48
 from .places import Place, PlacedFaults, no_branch_for
 from .weights import weights_fault
@@ -35,8 +35,10 @@ _Difference = tuple[str, int, str]  # its kind, the rule that decides, and the r
 class J48Referee(J48):
     """Examines one tree."""
 
-    def __init__(self, problem: Problem, dialect: Dialect) -> None:
-        super().__init__(problem, dialect)
+    def __init__(
+        self, problem: Problem, dialect: Dialect, spots: frozenset[str] = BLIND_SPOTS
+    ) -> None:
+        super().__init__(problem, dialect, spots)
         self._expected: dict[tuple[tuple[Claim, int], ...], J48Node] = {}
 
     def expected(self, place: Place) -> J48Node:
@@ -60,6 +62,19 @@ class J48Referee(J48):
         return grown if node.test in (None, grown) else None  # or else a branch was raised
 
     def judge(self, root: Claim, most_faults: int) -> Verdict:
+        """Unless the learner is J48 to the letter, a tree may be free of any blind spots."""
+        verdict = self._compare(root, most_faults)
+        if self.options.j48 or not verdict.failures or not self.spots_met:
+            return verdict
+        for size in range(len(BLIND_SPOTS)):
+            for kept in map(frozenset, combinations(sorted(BLIND_SPOTS), size)):
+                if not self.spots_met <= kept:
+                    other = J48Referee(self.problem, self.dialect, kept)._compare(root, 1)
+                    if not other.failures:
+                        return other
+        return verdict
+
+    def _compare(self, root: Claim, most_faults: int) -> Verdict:
         failures: PlacedFaults = []
         waiting, nodes = [(top := self.top(root), top.counts)], 0
         while waiting and len(failures) < most_faults:

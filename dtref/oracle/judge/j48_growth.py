@@ -22,6 +22,7 @@ from .search import send
 from .targets import Examples
 
 TINY = 1e-6
+BLIND_SPOTS = frozenset({"row counts", "close values", "nothing to average"})  # rule C13
 
 
 @dataclass(eq=False)
@@ -86,18 +87,32 @@ def _rated(test: Claim, division: Division, gain: float) -> Candidate:
 class J48Growth(Judge):
     """Grows the tree for one problem."""
 
-    def __init__(self, problem: Problem, dialect: Dialect) -> None:
+    def __init__(
+        self, problem: Problem, dialect: Dialect, spots: frozenset[str] = BLIND_SPOTS
+    ) -> None:
+        """`spots` are those of J48's blind spots that are kept."""
         super().__init__(problem, dialect)
         self.options: Any = dialect.learner
+        self.spots = spots
+        self.spots_met: set[str] = set()  # those that may have made a difference so far
         pairs = list(zip(problem.rows, problem.weights))
         pairs = [pair for pair in pairs if self.options.missing != "drop" or None not in pair[0]]
+        size: float = len(pairs)
+        if any(weight != 1 for _, weight in pairs) and not self._keeps("row counts"):
+            pairs = [pair for pair in pairs if pair[1]]
+            size = fsum(weight for _, weight in pairs)
         self.root = [pair for pair in pairs if pair[0][-1] is not None]
         self._values = cache(lambda column: sorted({row[column] for row, _ in pairs} - {None}))
         many = [
-            each.type == NOMINAL and 0.3 * len(pairs) - len(each.values) <= TINY
+            each.type == NOMINAL and 0.3 * size - len(each.values) <= TINY
             for each in problem.attributes
         ]
         self._in_the_mean = [all(many) or not each for each in many]
+
+    def _keeps(self, spot: str) -> bool:
+        """Note that a blind spot has been met, and tell whether it is kept."""
+        self.spots_met.add(spot)
+        return spot in self.spots
 
     def parts(self, test: Claim, rows: Examples) -> list[Examples]:
         """Rule C7."""
@@ -141,6 +156,8 @@ class J48Growth(Judge):
         gains = [
             c.gain for c, counts in zip(node.candidates, self._in_the_mean) if c.test and counts
         ]
+        if standing and not gains and not self._keeps("nothing to average"):
+            gains = [each.gain for each in standing]
         if not gains:
             kind = "only many-valued attributes offer" if standing else "no attribute offers"
             node.why_leaf = f"{kind} a test"
@@ -189,13 +206,15 @@ class J48Growth(Judge):
             least = self.options.min_leaf
         elif least - 25 > TINY:
             least = 25
-        if 2 * least - len(known) > TINY:
+        is_heavy = fsum(known) > len(known)
+        if 2 * least - len(known) > TINY and (not is_heavy or self._keeps("row counts")):
             return Candidate(objection=f"it is known on fewer than {show_weight(2 * least)} rows")
         cuts = [
             each
             for each in self.divisions(rows, column) or ()
-            if each.description[0] + 1e-5 < float(each.description[1])
             if least - min(each.sizes) < TINY
+            if each.description[0] + 1e-5 < float(each.description[1])
+            or not self._keeps("close values")
         ]
         if not cuts:
             return Candidate(objection=f"no cut has a weight of {show_weight(least)} on each side")

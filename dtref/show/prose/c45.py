@@ -16,8 +16,9 @@ MDL_NOTE = Note(
 )
 _SIDES_NOTE = Note(
     "Each side of a cut needs a tenth of the known weight divided by the number of classes, but at "
-    "least the minimum for a branch and at most 25. Values within 1e-5 are not parted."
+    "least the minimum for a branch and at most 25."
 )
+_CLOSE_NOTE = Note("J48 does not part values that are within 1e-5 of each other.")
 _MEAN_NOTE = Note("Only a test with at least the mean gain can win. It may fall short by 0.001.")
 
 
@@ -38,6 +39,8 @@ class C45Story(NodeStory):
 
     def about_the_sides(self) -> Iterator[Block]:
         yield _SIDES_NOTE
+        if self.record["learner"].get("j48"):
+            yield _CLOSE_NOTE
 
     def scoring(self, offer: Record) -> Iterator[Block]:
         if offer["charge"]:

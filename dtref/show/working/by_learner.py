@@ -89,7 +89,7 @@ class C45Working(_ManyWayWorking):
         minimum = side_minimum(known, len(rows.tally), self.learner.min_leaf)
         return [
             ScoredGap(low, high, Scoring().unrounded_gain(sides, crosstab.unknown), sides)
-            for low, high, sides in admissible_gaps(crosstab, minimum)
+            for low, high, sides in admissible_gaps(crosstab, minimum, self.learner.j48)
         ]
 
     def least_side(self, rows: Rows, known: float) -> float:

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import mul
 
 from ...base.words import show_names
 from ...learners.chaid.merging import Group, Merger
@@ -20,11 +21,12 @@ class ChaidWorking(Working):
 
     def node(self, watcher: Watcher, rows: Rows, attributes: Sequence[Attribute]) -> Record:
         found = consider_merging(rows, self.learner)
+        with_costs = list(map(mul, rows.tally, rows.table.costs)) or rows.tally
         return {
             "path": watcher.path,
             "conditions": watcher.conditions,
             "weights": rows.tally,
-            "majority": rows.table.classes[majority(rows.tally)],
+            "majority": rows.table.classes[majority(with_costs)],
             "attributes": [_merger_record(each) for each in found.ranked if len(each.tallies) > 1],
             "winner": None if found.reason or not found.winner else found.winner.attribute.name,
             "final": _merger_record(found.winner) if found.winner and found.winner.steps else None,
