@@ -13,6 +13,7 @@ from ..api import catalogue
 from ..api.fitting import or_default
 from ..base.options import name_list
 from ..data.costs import ClassWeight, with_costs
+from ..data.counts import averaging_one
 from ..data.table import Table, full_table
 from ..data.values import spelling
 from ..errors import DataError, ModelError, OptionError, excerpt
@@ -74,6 +75,7 @@ def check(
     if is_ours:
         learner, costs = as_recorded(document, learner, table)
         class_weight = costs if class_weight is None else class_weight
+        table = averaging_one(table) if model.reading_of(document).scaled else table
     is_many = is_ours and document["kind"].endswith("ensemble")
     if is_many != isinstance(learner, EnsembleLearner):
         raise OptionError("an ensemble is checked as a dtref model, by its own kind of learner")
@@ -86,7 +88,7 @@ def check(
     if not problem.is_learnable():
         raise DataError("no row is left to learn from: each lacks a target, a weight or a cell")
     if rules is None:
-        return judge_ensemble(problem, document)
+        return judge_ensemble(with_costs(table, class_weight), learner, document)
     for name in set(rules.ordinal) - {attribute.name for attribute in table.attributes}:
         raise OptionError(f"ordinal names {excerpt(name)}, which is no attribute")
     judge = (J48Referee if learner.algorithm == "c45" else Referee)(problem, rules)
@@ -135,5 +137,5 @@ def understand(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
                 raise
     if isinstance(tree, dict) and tree.get("format") == "dtref":
         model.require_known_version(tree)
-        return tree, catalogue.learner_from_json(strict_json.required(tree, "learner", dict))
+        return tree, model.stored_learner(tree)
     return tree, None

@@ -21,6 +21,11 @@ FRACTIONS_NOTE = Note(
     "multiplied by their share. Then a part of the row goes down each branch, in proportion to the "
     "known rows there. Because of these fractional rows, a count need not be a whole number."
 )
+_SIDE_NOTE = Note(
+    "The rows whose cell is missing go together to one side. Each test is tried with them on "
+    "either side, and so is the test of known against missing. For a number, the cuts that are "
+    "listed have them on the side that proved best."
+)
 
 
 def as_fractions(weights: Sequence[float]) -> list[str]:
@@ -78,6 +83,9 @@ class AttributeStory(Story):
                 f"--nominal {shlex.quote(visible(offer['attribute']))}: with a branch for each, "
                 f"its {self.gain} is {figure(offer['gain_as_nominal'])}."
             )
+        if "to_one_side" in offer:
+            yield _SIDE_NOTE
+            yield Words(f"It is missing for a weight of {show_weight(offer['to_one_side'])}.")
         if "scan" in offer:
             yield from self.scan(offer, offer["scan"])
         if offer.get("ordered_by_share"):

@@ -85,9 +85,9 @@ def _shown(value: Any) -> str:
 
 class ForestStory(RoundsStory):
     method = (
-        "Each tree is grown on a bag: as many rows as the table has, picked with replacement. "
-        "Each node chooses among a few attributes, drawn anew. The answer is the mean of the "
-        "trees' answers."
+        "Each tree is grown on a bag: as many rows as the table has, picked with replacement "
+        "and in proportion to their weights. Each node chooses among a few attributes, drawn "
+        "anew. The answer is the mean of the trees' answers."
     )
     member_of = (
         "a forest. A row's weight is that in its bag, and a node works only the attributes that "
@@ -125,13 +125,18 @@ class BoostingStory(RoundsStory):
         "Each round grows a regression tree on the residuals: the number less its score, or for a "
         "class 1 or 0 less its probability. A leaf's step is its mean residual, or for classes "
         "sum(residual) / sum(p × (1 - p)), with K > 2 classes times (K - 1) / K. Each row's "
-        "score moves by rate × its step. For classes, the probabilities are the scores' softmax."
+        "score moves by the round's vote × its step. The vote is the rate, halved for as long as "
+        "the round would raise the training loss. For classes, the probabilities are the scores' "
+        "softmax."
     )
     member_of = (
         "gradient boosting, on that round's residuals. For classes, each node's mean is "
         "afterwards replaced by its Newton step."
     )
-    figures: ClassVar[dict[str, str]] = {"deviation": "standard deviation of the residuals"}
+    figures: ClassVar[dict[str, str]] = {
+        "vote": "vote",
+        "deviation": "standard deviation of the residuals",
+    }
 
     def opening(self) -> Iterator[Block]:
         names = map(show_name, self.model.classes or [self.model.target])

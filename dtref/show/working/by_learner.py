@@ -140,7 +140,7 @@ class NumberWorking(CartWorking):
         """Work a test the long way, by the variance of the known rows on each side."""
         test, cells = offer.test, rows.table.cells_of[appraisal.attribute.name]
         weights = {row: weight for row, weight in rows.weights.items() if cells[row] is not None}
-        known = NumberRows(rows.table, weights)
+        known = NumberRows(rows.table, rows.weights if appraisal.stand_in else weights)
         parts = known.divide(test)
         return {
             "test": name_of(test),

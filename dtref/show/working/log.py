@@ -10,6 +10,8 @@ from ...learners.c45.pessimistic import Collapse, Pruning
 from ...learners.cost_complexity import Link
 from ...learners.observer import Observer
 from ...learners.rows import Rows
+from ...model.branch_words import within
+from ...rules import narrowed
 from ...trees import Test, condition
 from ..pictures.svg import MOST_BRANCHES
 
@@ -31,6 +33,7 @@ class Watcher(Observer):
     """The observer for one place in the tree."""
 
     listening = True
+    stayed_a_leaf = False
 
     def __init__(
         self,
@@ -56,6 +59,7 @@ class Watcher(Observer):
 
     def grew(self, rows: Rows, test: Test | None) -> None:
         self._log.nodes += 1
+        self.stayed_a_leaf = test is None
         if self.watching:
             self._log.grown.append((self, rows))
         if test:
@@ -64,13 +68,16 @@ class Watcher(Observer):
     def pruned(self, step: Collapse | Pruning | Link) -> None:
         self._log.pruning.append((self, step))
 
-    def _steps(self) -> list[tuple[Test, int]]:
-        """List the tests from the root to here, each with the branch taken."""
-        watcher, steps = self, []
+    def _ways(self) -> list[tuple[Watcher, Test, int]]:
+        """List the places from the root to here, each with its test and the branch taken."""
+        watcher, ways = self, []
         while watcher._above and watcher.test:
-            steps.append((watcher.test, watcher.branch))
+            ways.append((watcher._above, watcher.test, watcher.branch))
             watcher = watcher._above
-        return steps[::-1]
+        return ways[::-1]
+
+    def _steps(self) -> list[tuple[Test, int]]:
+        return [(test, branch) for _, test, branch in self._ways()]
 
     @property
     def branches(self) -> list[int]:
@@ -89,7 +96,15 @@ class Watcher(Observer):
 
     @property
     def conditions(self) -> list[str]:
-        return [condition(test, branch) for test, branch in self._steps()]
+        return [condition(above.worded(test), branch) for above, test, branch in self._ways()]
+
+    def worded(self, test: Test) -> Test:
+        """Return a test here, less the values that the way here has ruled out."""
+        known = None
+        for earlier, branch in self._steps():
+            if earlier.attribute.name == test.attribute.name:
+                known = narrowed(earlier, branch, known)
+        return within(test, known)
 
 
 @dataclass

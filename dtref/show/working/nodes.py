@@ -10,7 +10,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
-from math import fsum
+from dataclasses import replace
+from math import fsum, inf
 from typing import Any
 
 from ... import measures
@@ -62,6 +63,10 @@ class ScoreWorking(Working):
 
     def node(self, watcher: Watcher, rows: Any, attributes: Sequence[Attribute]) -> Record:
         choice = reconsider(rows, self.learner, attributes)
+        if choice.tied and watcher.stayed_a_leaf:
+            choice = replace(
+                choice, tied=(), reason="leaves that gain more have used up max_leaves"
+            )
         return {
             "path": watcher.path,
             "conditions": watcher.conditions,
@@ -86,11 +91,15 @@ class ScoreWorking(Working):
         record: Record = {"attribute": attribute.name, "objection": objection or None}
         record.update(self.remarks(appraisal, is_root=watcher.level == 0))
         if attribute.type == NOMINAL and appraisal.tried:
-            record.update(self.subsets(rows, attribute, appraisal.tried))
+            record.update(self.subsets(rows, appraisal.stand_in or attribute, appraisal.tried))
         elif attribute.type != NOMINAL and (offer or appraisal.tried) and not is_fixed:
             record["scan"] = self._scan(appraisal, chosen_on or rows)
         if offer is None:
             return {**record, "test": None}
+        if appraisal.stand_in:
+            cells = rows.table.cells_of[attribute.name]
+            record["to_one_side"] = fsum(w for r, w in rows.weights.items() if cells[r] is None)
+        offer = replace(offer, test=watcher.worded(offer.test))
         return {**record, **self.division(appraisal, offer, rows)}
 
     def fixed_on(self, attribute: Attribute) -> Rows | None:
@@ -153,14 +162,16 @@ class ScoreWorking(Working):
     def _scan(self, appraisal: Appraisal, rows: Rows) -> Record:
         """List the best few cuts from low to high, and thin all of them out for a plot."""
         attribute, most = appraisal.attribute, self.most_cuts
-        survey = survey_cuts(rows, attribute, self.scored_gaps)
-        scores, cuts = [max(score, 0.0) for score in survey.scores], range(len(survey.scores))
+        survey = survey_cuts(rows, appraisal.stand_in or attribute, self.scored_gaps)
+        scores = [max(score, 0.0) for score in survey.scores]
+        # With the missing cells below all values, the lowest cut is the highest one over again.
+        cuts = [cut for cut, (low, _) in enumerate(survey.ends) if low > -inf]
         unit, same = self.unit_and_tolerance(rows)
         ranked = sorted(cuts, key=lambda cut: -round(scores[cut] / unit, 10))
         chosen = ranked[0]
         if appraisal.offer and isinstance(appraisal.offer.test, Cuts):
             lows = [low for low, _ in survey.ends]
-            chosen = bisect_right(lows, appraisal.offer.test.thresholds[0]) - 1
+            chosen = bisect_right(lows, min(appraisal.offer.test.thresholds, default=inf)) - 1
         listed = sorted([chosen, *(cut for cut in ranked[:most] if cut != chosen)][:most])
 
         def threshold(cut: int) -> float:
@@ -180,7 +191,7 @@ class ScoreWorking(Working):
         plotted = sorted({chosen, cuts[-1], *cuts[:: len(cuts) // _PLOTTED + 1]})
         return {
             "count": len(cuts),
-            "gaps": survey.values - 1,
+            "gaps": survey.values - 1 - (survey.ends[0][0] == -inf),
             "minimum": round(self.least_side(rows, survey.known), 5),
             "listed": list(map(line, listed, survey.sides(listed))),
             "curve": [[threshold(cut), scores[cut]] for cut in plotted],

@@ -3,13 +3,15 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from math import fsum, isqrt
 from typing import Any
 
-from ....store.strict_json import numbers_of, required
+from ....store.strict_json import required
 from ...claims import Claim
 from ...dialects import Dialect
 from ...problem import Problem
@@ -17,6 +19,8 @@ from ...verdict import Finding, Verdict
 from ..places import Place
 from ..referee import Referee
 from .boosted import leaves_reached, likeliest, wrong_figure
+
+Costs = Mapping[Any, float]  # of a mistake on each class; 1 if it is not there
 
 
 def stream_output(seed: int, number: int) -> int:
@@ -30,37 +34,71 @@ def stream_output(seed: int, number: int) -> int:
 
 def judge_bags(
     problem: Problem,
+    costs: Costs,
     dialect: Dialect,
-    forest: Any,
     model: Mapping[str, Any],
     roots: Sequence[Claim],
 ) -> Iterator[Verdict]:
-    """The problem's rows must be in canonical order."""
-    size, attributes = len(problem.rows), len(problem.attributes)
+    """The problem's rows must be in canonical order, and their weights without the costs."""
+    forest: Any = problem.learner
+    if reason := _why_bags_are_unknown(problem, costs, model["version"]):
+        yield Verdict(0, unchecked=(Finding("bags", reason),))
+        return
+    problem, attributes = _with_counts_as_rows(problem), len(problem.attributes)
     features = forest.features or max(isqrt(attributes) if problem.classes else attributes // 3, 1)
+    chances = [w * costs.get(row[-1], 1) for row, w in zip(problem.rows, problem.weights)]
+    pick = fsum(problem.weights) / len(chances)  # what each adds to the bag
     outside: dict[int, list[Claim]] = {}  # for each row, the trees that never picked it
     for number, root in enumerate(roots):
         seed = stream_output(forest.seed, number)
-        picks = Counter(stream_output(seed, draw) % size for draw in range(1, size + 1))
-        bag = replace(problem, weights=tuple(w * picks[i] for i, w in enumerate(problem.weights)))
+        picks = _picks(seed, chances)
+        bag = replace(problem, weights=tuple(pick * picks[row] for row in range(len(chances))))
         yield _DrawingReferee(bag, dialect, stream_output(seed, 0), features).judge(root)
-        for row in set(range(size)) - picks.keys():
+        for row in set(range(len(chances))) - picks.keys():
             outside.setdefault(row, []).append(root)
     yield Verdict(0, tuple(_wrong_score(problem, model, outside)))
+
+
+def _why_bags_are_unknown(problem: Problem, costs: Costs, version: int) -> str:
+    if version < 3 and {*problem.weights, *costs.values()} != {1}:
+        return "until model version 3, bags were not drawn by weight; fit the forest again"
+    if _are_counts(problem) and fsum(problem.weights) > max(20_000, 4 * len(problem.rows)):
+        return "its weights count too many rows for the bags to have been picked one by one"
+    return ""
+
+
+def _are_counts(problem: Problem) -> bool:
+    return not any(weight % 1 for weight in problem.weights)
+
+
+def _with_counts_as_rows(problem: Problem) -> Problem:
+    if not _are_counts(problem):
+        return problem
+    rows = tuple(
+        row for row, count in zip(problem.rows, problem.weights) for _ in range(int(count))
+    )
+    return replace(problem, rows=rows, weights=(1.0,) * len(rows))
+
+
+def _picks(seed: int, chances: Sequence[float]) -> Counter[int]:
+    """Rule F2."""
+    draws = [stream_output(seed, number) for number in range(1, len(chances) + 1)]
+    if len(set(chances)) == 1:
+        return Counter(draw % len(chances) for draw in draws)
+    *ends, total = accumulate(chances)
+    return Counter(bisect_right(ends, (draw // 2**12 + 0.5) / 2**52 * total) for draw in draws)
 
 
 def _wrong_score(
     problem: Problem, model: Mapping[str, Any], outside: dict[int, list[Claim]]
 ) -> list[Finding]:
     classes, weights, scores = problem.classes, [], []
-    costs = numbers_of(model, "class_weight", len(classes)) if "class_weight" in model else ()
     for number, roots in outside.items():
         row = problem.rows[number]
         ends = [
             (end, p / len(roots)) for root in roots for end, p in leaves_reached(root, row, problem)
         ]
-        cost = costs[classes.index(row[-1])] if costs else 1
-        weights.append(problem.weights[number] / (cost or 1))
+        weights.append(problem.weights[number])
         if classes:
             scores.append(float(likeliest(ends, problem) == row[-1]))
         else:

@@ -3,9 +3,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from math import exp, fsum, isclose, log
+from functools import partial
+from math import exp, frexp, fsum, isclose, log, sqrt
 from typing import Any
 
 from ....data.table import REGRESSION
@@ -18,6 +19,7 @@ from ..referee import Referee
 from ..scores import LEEWAY
 from ..targets import Examples, Numbers, Sums
 
+_Scores = list[list[float]]  # for each row
 _LOST_IN_ROUNDING = 1e-6  # of the numbers that residuals are differences of
 
 
@@ -107,23 +109,76 @@ def judge_boosting(
     moved = (present if len(present) > 2 else present[1:]) if problem.classes else [0]
     scores = [list(model["start"]) for _ in problem.rows]
     size = 0.0 if problem.classes else max(abs(row[-1]) for row in problem.rows)
-    residuals: list[Mapping[int, float]] = []
-    for number, (root, member) in enumerate(zip(roots, model["members"])):
-        output = moved[number % len(moved)]
-        if output == moved[0]:
-            residuals = [
-                _left_over(problem, r[-1], s, present) for r, s in zip(problem.rows, scores)
-            ]
-        rows = tuple((*row[:-1], each[output]) for row, each in zip(problem.rows, residuals))
-        part = replace(problem, classes=(), rows=rows, task=REGRESSION)
-        yield _ResidualReferee(part, dialect, len(present), size).judge(root)
-        faults = wrong_figure("output", member.get("output"), output)
-        yield Verdict(0, tuple(faults + wrong_figure("vote", member.get("vote"), learner.rate)))
-        for row, each in zip(problem.rows, scores):
-            steps = [
-                share * float(end.label or 0) for end, share in leaves_reached(root, row, problem)
-            ]
-            each[output] += learner.rate * fsum(steps)
+    members = list(zip(roots, model["members"]))
+    for first in range(0, len(members), len(moved) or 1):
+        residuals = [_left_over(problem, r[-1], s, present) for r, s in zip(problem.rows, scores)]
+        in_round = dict(zip(moved, members[first : first + len(moved)]))
+        steps = {output: _steps(root, problem) for output, (root, _) in in_round.items()}
+        loss_at = partial(_loss, problem, scores, steps, present)
+        vote = members[first][1].get("vote")
+        if model["version"] < 3:  # no round was shortened then
+            vote = learner.rate
+        elif not _is_rightly_halved(vote, learner.rate, loss_at, size):
+            vote = _halved(learner.rate, loss_at)
+        for output, (root, member) in in_round.items():
+            rows = tuple((*row[:-1], each[output]) for row, each in zip(problem.rows, residuals))
+            part = replace(problem, classes=(), rows=rows, task=REGRESSION)
+            yield _ResidualReferee(part, dialect, len(present), size).judge(root)
+            faults = wrong_figure("output", member.get("output"), output)
+            yield Verdict(0, tuple(faults + wrong_figure("vote", member.get("vote"), vote, 0)))
+        scores = _moved(scores, steps, vote)
+
+
+def _steps(root: Claim, problem: Problem) -> list[float]:
+    return [
+        fsum(share * float(end.label or 0) for end, share in leaves_reached(root, row, problem))
+        for row in problem.rows
+    ]
+
+
+def _moved(scores: _Scores, steps: Mapping[int, Sequence[float]], vote: float) -> _Scores:
+    return [
+        [score + vote * steps[k][row] if k in steps else score for k, score in enumerate(each)]
+        for row, each in enumerate(scores)
+    ]
+
+
+def _loss(
+    problem: Problem,
+    scores: _Scores,
+    steps: Mapping[int, Sequence[float]],
+    present: list[int],
+    vote: float,
+) -> float:
+    """Return the mean loss after a round with this vote: for a number, as a root mean square."""
+    losses = []
+    for row, weight, each in zip(problem.rows, problem.weights, _moved(scores, steps, vote)):
+        if problem.classes:
+            top, own = max(each[k] for k in present), each[problem.classes.index(row[-1])]
+            losses.append(weight * (top - own + log(fsum(exp(each[k] - top) for k in present))))
+        else:
+            losses.append(weight * (row[-1] - each[0]) * (row[-1] - each[0]))
+    mean = sum(losses) / fsum(problem.weights)
+    return mean if problem.classes else sqrt(mean)
+
+
+def _is_rightly_halved(
+    vote: Any, rate: float, loss_at: Callable[[float], float], size: float
+) -> bool:
+    """Rule T4. A change in the loss that could be rounding may count as a rise, or not."""
+    if type(vote) not in (int, float) or not 0 < vote <= rate or frexp(vote)[0] != frexp(rate)[0]:
+        return False
+    before = loss_at(0)
+    noise = LEEWAY * before + 1e-13 * (size or 1)
+    is_enough = loss_at(vote) <= before + noise
+    return is_enough and (vote == rate or loss_at(2 * vote) >= before - noise)
+
+
+def _halved(vote: float, loss_at: Callable[[float], float]) -> float:
+    before = loss_at(0)
+    while loss_at(vote) > before:
+        vote /= 2
+    return vote
 
 
 def _left_over(

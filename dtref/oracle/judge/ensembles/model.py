@@ -9,7 +9,7 @@ from dataclasses import replace
 from math import fsum, inf, log
 from typing import Any
 
-from ....data.table import REGRESSION
+from ....data.table import REGRESSION, Table
 from ....errors import ModelError, excerpt
 from ....store import strict_json
 from ....store.model import attribute_from_json
@@ -17,14 +17,16 @@ from ...claims import ClaimReader, claim_from_json
 from ...dialects import Dialect
 from ...problem import Example, Problem
 from ...verdict import Finding, Verdict
-from .bags import judge_bags
+from .bags import Costs, judge_bags
 from .boosted import judge_adaboost, judge_boosting, wrong_figure
 
 
-def judge_ensemble(problem: Problem, model: Mapping[str, Any]) -> Verdict:
+def judge_ensemble(table: Table, learner: Any, model: Mapping[str, Any]) -> Verdict:
     """Stop at the first tree that is wrong. In boosting, all after it would rest on it."""
-    learner: Any = problem.learner
-    problem = _in_canonical_order(_in_the_models_order(problem, model))
+    costs = dict(zip(table.classes, table.costs))
+    given = _in_the_models_order(Problem.of(replace(table, costs=()), learner), model)
+    given = _in_canonical_order(given, costs)
+    problem = _weighed(given, costs)
     members = strict_json.list_of(model, "members", dict)
     is_step = learner.algorithm == "boosting"
     shape = replace(problem, classes=(), task=REGRESSION) if is_step else problem
@@ -38,7 +40,7 @@ def judge_ensemble(problem: Problem, model: Mapping[str, Any]) -> Verdict:
     if faults := tuple(_wrong_figures(problem, model)):
         return Verdict(0, faults)
     if learner.algorithm == "forest":
-        verdicts, each = judge_bags(problem, dialect, learner, model, roots), 1
+        verdicts, each = judge_bags(given, costs, dialect, model, roots), 1
     else:  # these give a verdict on each tree, and then one on its vote
         verdicts, each = (
             (judge_boosting if is_step else judge_adaboost)(
@@ -79,7 +81,7 @@ def _in_the_models_order(problem: Problem, model: Mapping[str, Any]) -> Problem:
     return replace(problem, attributes=tuple(theirs), classes=classes, rows=rows)
 
 
-def _in_canonical_order(problem: Problem) -> Problem:
+def _in_canonical_order(problem: Problem, costs: Costs) -> Problem:
     """Keep the rows that are learnt from, sorted by their cells, their target and their weight."""
 
     def rank(row: Example) -> list[Any]:
@@ -92,9 +94,22 @@ def _in_canonical_order(problem: Problem) -> Problem:
     kept = [
         number
         for number, (row, weight) in enumerate(zip(rows, problem.weights))
-        if weight > 0 and row[-1] is not None and not (drops and None in row)
+        if weight * costs.get(row[-1], 1) > 0
+        if row[-1] is not None and not (drops and None in row)
     ]
     return problem.keeping(sorted(kept, key=lambda n: (rank(rows[n]), problem.weights[n])))
+
+
+def _weighed(problem: Problem, costs: Costs) -> Problem:
+    """Make one row of equal ones, if their weights are counts, and apply the costs."""
+    pairs = list(zip(problem.rows, problem.weights))
+    if not any(weight % 1 for weight in problem.weights):
+        totals: dict[Example, float] = {}
+        for row, weight in pairs:
+            totals[row] = totals.get(row, 0) + weight
+        pairs = list(totals.items())
+    weights = tuple(weight * costs.get(row[-1], 1) for row, weight in pairs)
+    return replace(problem, rows=tuple(row for row, _ in pairs), weights=weights)
 
 
 def _wrong_figures(problem: Problem, model: Mapping[str, Any]) -> Iterator[Finding]:
