@@ -17,3 +17,4 @@ CATEGORIES = 300  # that CHAID merges at one node, in time that grows as their c
 NODE_WEIGHTS = 30_000_000  # nodes times classes
 ROW_COPIES = 5_000_000  # rows with a missing cell, times the branches that share them
 TOTAL_WEIGHT = 1e15  # below 2**53, so that sums of whole weights are exact
+PROCESSES = 61

@@ -4,14 +4,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..errors import OptionError, whole
+from . import limits
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _Done = TypeVar("_Done")
 _BATCHES = 50  # each takes a copy of what the jobs share to its worker
+
+
+def processes(count: int | None, option: str) -> AbstractContextManager[Any]:
+    """Return a context that gives an executor, or None for one process. `option` set the count."""
+    if count is None or whole(option, count, 1) == 1:
+        return nullcontext()
+    if count > limits.PROCESSES:
+        raise OptionError(f"{option} is over the limit of {limits.PROCESSES}")
+    from .processes import pool_of
+
+    return pool_of(count, option)
 
 
 def in_order(

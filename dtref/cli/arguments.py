@@ -4,9 +4,9 @@
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..base.parts import PACKAGE, PARTS
 from ..errors import OptionError
@@ -29,7 +29,37 @@ _DATABASES = ("sqlite", "postgresql", "duckdb", "portable")
 _MODEL = "a file written by 'dtref fit -o'"
 
 
+class _Once(Action):
+    """Stores a flag's value. Given twice, argparse's own would keep the last, and say nothing."""
+
+    _is_given = False
+
+    def __call__(
+        self, parser: ArgumentParser, options: Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        if self._is_given:
+            parser.error(f"{' or '.join(self.option_strings)} is given twice; give it once")
+        self._is_given = True
+        is_switch = self.nargs == 0
+        setattr(options, self.dest, flag == self.option_strings[0] if is_switch else value)
+
+
+class _Switch(_Once):
+    def __init__(self, default: bool | None = False, **settings: Any) -> None:
+        super().__init__(nargs=0, default=default, **settings)
+
+
+class _YesOrNo(_Once, BooleanOptionalAction):
+    pass
+
+
 class _Parser(ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+        self.register("action", "store_true", _Switch)
+        self.register("action", BooleanOptionalAction, _YesOrNo)  # type: ignore[arg-type, unused-ignore]
+
     def error(self, message: str) -> NoReturn:
         raise OptionError(f"{message}; see '{self.prog} --help'")
 

@@ -12,6 +12,7 @@ from ..api.answers import classify, estimate, probabilities, to_rules, trace
 from ..api.fitting import fit_observed
 from ..base.disk import naming
 from ..base.grid import align
+from ..base.workers import processes
 from ..data.values import spelling
 from ..errors import OptionError
 from ..learners.importance import feature_importance
@@ -21,7 +22,6 @@ from ..store.model import load, save
 from ..tables import exact_number, show_name
 from .csv_out import csv_line
 from .flags import file_options_of, given_options, learner_of
-from .jobs import processes
 from .output import deliver, protect, refuse_feedback
 from .queries import Queries
 from .terminal import Progress, display, is_terminal, progress, tell, warn
@@ -44,7 +44,7 @@ def fit_command(options: Namespace) -> None:
     learner = with_folds(learner, table, options.learner_folds)
     with progress() as state:
         state.start("fitting", fitting_work(table, learner))
-        with naming(options.data), processes(options.jobs) as executor:
+        with processes(options.jobs, "--jobs") as executor, naming(options.data):
             tree = fit_observed(table, learner, state, executor)
         if options.output is not None:
             save(tree, options.output)

@@ -4,13 +4,16 @@
 from __future__ import annotations
 
 import json
+import shlex
 from argparse import Namespace
 from dataclasses import asdict, replace
 from typing import Optional
 
+from ..api import catalogue
 from ..api.fitting import fit_observed
 from ..base.disk import naming
 from ..base.grid import align
+from ..base.workers import processes
 from ..data.counts import row_counts
 from ..data.table import Table
 from ..errors import OptionError
@@ -27,9 +30,9 @@ from ..model.either import Model
 from ..store.model import load
 from ..tables import show_name
 from .flags import class_weight_of, file_options_of, given_options, learner_of, learning_flags
-from .jobs import processes
 from .lone_leaf import why_no_test
 from .queries import Queries
+from .same_table import learner_words
 from .terminal import display, progress, tell, warn
 from .training import chooses_alpha, describe, fitting_work, read_training, with_folds
 
@@ -41,15 +44,19 @@ def evaluate_command(options: Namespace) -> None:
     result, tree, path = (_learn_and_test if options.model is None else _test_saved)(options)
     if tree.validation:
         tell(choice_in_words(tree))
+    learner = catalogue.learner_to_json(tree.learner, task=tree.task)
     if options.json:
         figures = result.to_json()
+        if options.model is None:
+            figures["learner"] = learner
         if tree.validation:
             figures["alpha"] = tree.validation.alpha
         if path and path.validation:
             figures["path"] = list(map(asdict, path.validation.stages))
         display(json.dumps(figures))
     else:
-        display(f"{result}\n\n{_path_text(path)}" if path else result)
+        text = f"{result}\n\nlearner: {shlex.join(learner_words(learner))}"
+        display(f"{text}\n\n{_path_text(path)}" if path else text)
 
 
 def _test_saved(options: Namespace) -> _Outcome:
@@ -81,7 +88,7 @@ def _learn_and_test(options: Namespace) -> _Outcome:
     elif isinstance(learner, CART) and options.path:
         choosing = replace(learner, alpha="cv", seed=options.seed)
         path_learner = with_folds(choosing, table, options.folds)
-    with progress() as state, naming(options.data), processes(options.jobs) as executor:
+    with progress() as state, processes(options.jobs, "--jobs") as executor, naming(options.data):
         work = fitting_work(table, learner) * (1 if options.test else folds)
         work += 0 if path_learner is learner else fitting_work(table, path_learner)
         state.start("fitting", work if options.test or not executor else 0)

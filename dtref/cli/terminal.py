@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 import threading
@@ -37,7 +38,7 @@ def _write(stream: TextIO | None, text: str, encoding: str) -> bool:
         stream.buffer.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or it fails again at exit
-        if not isinstance(error, BrokenPipeError):
+        if not isinstance(error, BrokenPipeError) and error.errno != errno.EINVAL:  # on Windows
             raise DataError(f"cannot write the output: {error.strerror}") from None
         return False
     return True

@@ -1,5 +1,6 @@
 import contextlib
 import csv
+import errno
 import io
 import json
 import os
@@ -17,6 +18,8 @@ from dtref.cli import commands, terminal
 from dtref.cli.arguments import parse
 from dtref.cli.main import main
 from dtref.export import ExportFormat, SqlDialect
+from dtref.oracle import checking
+from dtref.oracle.verdict import Finding, Verdict
 
 from ..support import AWKWARD, GOLDEN, ROOT, TENNIS, chain, line
 
@@ -258,3 +261,46 @@ def test_long_work_shows_progress_on_a_terminal_and_ctrl_c_stops_it(write):
     assert shown.startswith(b"\rdtref: ")
     assert shown.endswith(b"\rdtref: interrupted\r\n")
     assert (process.returncode, model.read_text()) == (130, "old")
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--algorithm id3 --algorithm cart",
+        "--target Wind --target=Outlook",
+        "--prune --no-prune",
+        "--seed 0 --seed 0",
+        "--fold-case --fold-case",
+    ],
+)
+def test_a_flag_that_is_not_repeatable_is_taken_once(cli, flags):
+    status, output, errors = cli("evaluate", TENNIS, *flags.split())
+    assert (status, output, errors.count("\n")) == (2, "", 1)
+    assert flags.split()[0] in errors
+    assert "is given twice" in errors
+
+
+def test_evaluate_names_its_learner(cli):
+    words = ["evaluate", TENNIS, "--algorithm", "cart", "--max-depth", 2]
+    assert cli(*words)[1].endswith("\nlearner: --algorithm cart --max-depth 2\n")
+    learner = json.loads(cli(*words, "--json")[1])["learner"]
+    assert (learner["algorithm"], learner["max_depth"]) == ("cart", 2)
+
+
+def test_a_closed_pipe_as_windows_reports_it(tmp_path, monkeypatch, capsys):
+    class Closed(io.FileIO):
+        def write(self, data):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    with io.TextIOWrapper(Closed(tmp_path / "pipe", "w")) as pipe:
+        monkeypatch.setattr(sys, "stdout", pipe)
+        assert (main(["sample"]), capsys.readouterr().err) == (0, "")
+
+
+@pytest.mark.parametrize(("nodes", "status"), [(0, 1), (1, 0)])
+def test_a_check_that_examines_no_node_is_no_success(cli, monkeypatch, nodes, status):
+    """The verdict is supplied, as the judges examine at least the root of any real tree."""
+    verdict = Verdict(nodes, unchecked=(Finding("stopped", "it cannot be checked"),))
+    monkeypatch.setattr(checking, "check", lambda *arguments, **options: verdict)
+    cli("fit", TENNIS, "-o", "model.json")
+    assert cli("check", TENNIS, "model.json")[0] == status

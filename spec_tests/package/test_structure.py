@@ -53,6 +53,7 @@ INTERFACES = {  # names that other programs set
     "_repr_html_",
     "_repr_mimebundle_",
     "_estimator_type",
+    "_exit",
 }
 
 
