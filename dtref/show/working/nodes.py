@@ -65,7 +65,7 @@ class ScoreWorking(Working):
         choice = reconsider(rows, self.learner, attributes)
         if choice.tied and watcher.stayed_a_leaf:
             choice = replace(
-                choice, tied=(), reason="leaves that gain more have used up max_leaves"
+                choice, tied=(), reason="better tests have used up max_leaves"
             )
         return {
             "path": watcher.path,
