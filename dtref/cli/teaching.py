@@ -4,30 +4,39 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from typing import get_args
 
 from ..base.disk import naming
+from ..errors import OptionError
+from ..files.exam import exam_text
 from ..files.tables import SAMPLES, sample_text
+from ..measures import Criterion
 from .flags import DATA_HELP, LEARNING, WHOLE, AddCommand, add_member, given_options, learner_of
 from .output import deliver, protect
-from .terminal import display, emit, progress
+from .terminal import display, emit, progress, tell
 from .training import describe, read_training, with_folds
 
 
 def add_explain(command: AddCommand) -> None:
-    add = command("explain", "show the working, node by node", *LEARNING, add_member).add_argument
+    explain = command("explain", "show the working, node by node", *LEARNING, add_member)
+    explain.epilog = "Without --depth, --cuts or --attributes, a long text is cut to 600 lines."
+    add = explain.add_argument
     add("data", metavar="DATA", help=DATA_HELP)
     add("--format", choices=("text", "markdown", "html", "json"), default="text")
     add("--node", metavar="PATH", help="open one node: 2.1, or 'A = u AND B <= 5'")
     add("--worksheet", action="store_true", help="as an exercise: the table, and no answers")
     add("--depth", **WHOLE, help="levels to open (default: 2; html: 3; --node: 0)")
-    add("--cuts", **WHOLE, default=15, help="thresholds to list (default: 15)")
-    add("--attributes", **WHOLE, default=8, help="to work in full (default: 8)")
+    add("--cuts", **WHOLE, help="thresholds to list (default: 15)")
+    add("--attributes", **WHOLE, help="to work in full (default: 8)")
     add("-o", "--output", metavar="FILE", help="write here, not to standard output")
 
 
 def add_exercises(command: AddCommand) -> None:
     add = command("sample", "print a small table to try, as CSV").add_argument
-    add("name", choices=SAMPLES, nargs="?", default=SAMPLES[0])
+    add("name", choices=(*SAMPLES, "exam"), nargs="?", default=SAMPLES[0])
+    add("--seed", **WHOLE, help="exam: each seed is another table (default: 0)")
+    add("--criterion", choices=get_args(Criterion), help="exam: to work it by (default: gain)")
+    add("--numeric", action="store_true", default=None, help="exam: with a column of numbers")
 
 
 def explain_command(options: Namespace) -> None:
@@ -50,4 +59,12 @@ def explain_command(options: Namespace) -> None:
 
 
 def sample_command(options: Namespace) -> None:
-    emit(sample_text(options.name))
+    given = given_options(options, ["seed", "criterion", "numeric"])
+    if options.name == "exam":
+        emit(exam_text(**given))
+        criterion = f" --criterion {options.criterion}" if options.criterion else ""
+        tell(f"work this table, and mark it, with --algorithm id3{criterion}")
+    elif given:
+        raise OptionError(f"--{next(iter(given))} applies to 'sample exam' only; drop it")
+    else:
+        emit(sample_text(options.name))

@@ -29,6 +29,7 @@ from .page.blocks import Block, notes_once, to_markdown, to_text
 from .page.small_table import SMALL_TABLE, WORKSHEET_TABLE, rows_record, table_record
 from .pictures.svg import to_svg
 from .prose import solution
+from .prose.abridged import MOST_LINES, abridgements
 from .prose.rounds import ROUNDS_STORIES
 from .prose.worksheet import WORKSHEETS
 from .working.by_learner import working_for
@@ -38,7 +39,7 @@ from .working.nodes import Record
 from .working.pruning import pruning_record
 from .working.rounds import ROUNDS, Roots
 
-_DEFAULT_DEPTH = 2
+_DEFAULT_DEPTH, _DEFAULT_CUTS, _DEFAULT_ATTRIBUTES = 2, 15, 8
 _WIDEST_DRAWING = 1500  # pixels, which can still be read on a printed page
 _LINKS_SHOWN = 30  # CART's weakest, besides those at opened nodes
 WorkingFormat = Literal["text", "markdown", "html", "json"]
@@ -48,12 +49,19 @@ class Explanation:
     """What `explain` returns. `print` shows it, and so does a notebook."""
 
     _is_worksheet = False  # for a pickle from before there were worksheets
+    _may_abridge = False  # and from before long workings were cut short
 
     def __init__(
-        self, tree: Any, record: Record, links: dict[int, str], worksheet: bool = False
+        self,
+        tree: Any,
+        record: Record,
+        links: dict[int, str],
+        worksheet: bool = False,
+        may_abridge: bool = False,
     ) -> None:
         self.tree = tree  # or the ensemble
         self._record, self._links, self._is_worksheet = record, links, worksheet
+        self._may_abridge = may_abridge
 
     def render(self, format: WorkingFormat = "text") -> str:
         """Return the solution as "text", "markdown", "html" or "json"."""
@@ -65,33 +73,43 @@ class Explanation:
         if format == "html":
             kind = "Worksheet" if self._is_worksheet else "Decision tree"
             return webpage.page(f"{kind} for {show_name(self.tree.target)}", self._repr_html_())
-        return (to_text if format == "text" else to_markdown)(self._blocks())
+        write = to_text if format == "text" else to_markdown
+        text = write(self._blocks(self._record))
+        for record in abridgements(self._record) if self._may_abridge else ():
+            if text.count("\n") < MOST_LINES:
+                break
+            text = write(self._blocks(record))
+        return text
 
     def __str__(self) -> str:
         """Return the solution as text."""
         return self.render().rstrip("\n")
 
     def _repr_html_(self) -> str:
-        is_drawn = isinstance(self.tree, Tree) and not self._is_worksheet
-        drawing = to_svg(self.tree, links=self._links, widest=_WIDEST_DRAWING) if is_drawn else ""
-        return webpage.fragment(self._blocks(), drawing, self._is_worksheet)
-
-    def _blocks(self) -> list[Block]:
         if self._is_worksheet:
-            worksheet = WORKSHEETS[self.tree.learner.algorithm](self._record, self.tree.attributes)
-            return list(notes_once(worksheet.blocks()))
-        return list(notes_once(self._solution()))
+            return webpage.exercise(self._blocks(self._record))
+        is_drawn = isinstance(self.tree, Tree)
+        drawing = to_svg(self.tree, links=self._links, widest=_WIDEST_DRAWING) if is_drawn else ""
+        return webpage.fragment(self._blocks(self._record), drawing)
 
-    def _solution(self) -> Iterator[Block]:
-        yield from solution.introduction(self._record)
+    def _blocks(self, record: Record) -> list[Block]:
+        if self._is_worksheet:
+            worksheet = WORKSHEETS[self.tree.learner.algorithm](record, self.tree.attributes)
+            return list(notes_once(worksheet.blocks()))
+        return list(notes_once(self._solution(record)))
+
+    def _solution(self, record: Record) -> Iterator[Block]:
+        yield from solution.introduction(record)
         if isinstance(self.tree, Tree):
-            yield from solution.working(self._record, self.tree)
-            yield from solution.listing("The tree", self.tree, "dtref fit", rank=1)
-            yield from solution.listing("Rules", to_rules(self.tree), "dtref rules", rank=0.01)
+            yield from solution.working(record, self.tree)
+            yield from solution.listing(record, "The tree", self.tree, "dtref fit", rank=1)
+            yield from solution.listing(
+                record, "Rules", to_rules(self.tree), "dtref rules", rank=0.01
+            )
         else:
-            yield from ROUNDS_STORIES[self.tree.learner.algorithm](self._record, self.tree).blocks()
-        yield from solution.importance(self._record)
-        yield from solution.closing(self._record)
+            yield from ROUNDS_STORIES[self.tree.learner.algorithm](record, self.tree).blocks()
+        yield from solution.importance(record)
+        yield from solution.closing(record)
 
 
 def explain(
@@ -100,8 +118,8 @@ def explain(
     *,
     node: str | None = None,
     depth: int | None = None,
-    cuts: int = 15,
-    attributes: int = 8,
+    cuts: int | None = None,
+    attributes: int | None = None,
     class_weight: ClassWeight = None,
     member: int | None = None,
     worksheet: bool = False,
@@ -111,7 +129,8 @@ def explain(
     `node` starts from one node instead, such as "2.1": the root's second branch, then its first.
     Or it gives conditions, such as "Outlook = Sunny AND Wind = Weak", which the tree need not have.
     A `worksheet` is the same as an exercise, with the table and no answers.
-    At each node the best `attributes` are worked in full, and the best `cuts` of each listed.
+    At each node the best `attributes` (8) are worked in full, and the best `cuts` (15) listed.
+    If none of those three limits is given, a large table's text is kept under 600 lines.
     An ensemble shows its rounds, or if a `member` is given, from 1, that tree's working.
 
     >>> import dtref
@@ -119,7 +138,9 @@ def explain(
     >>> "info = 4/14 × 0 + 5/14 × 0.971 + 5/14 × 0.971 = 0.694" in text
     True
     """
-    cuts, attributes = whole("cuts", cuts, 1), whole("attributes", attributes, 1)
+    is_unasked = depth is None and cuts is None and attributes is None
+    cuts = whole("cuts", _DEFAULT_CUTS if cuts is None else cuts, 1)
+    attributes = whole("attributes", _DEFAULT_ATTRIBUTES if attributes is None else attributes, 1)
     usual_depth = _DEFAULT_DEPTH if node is None else 0
     depth = whole("depth", usual_depth if depth is None else depth)
     table = full_table(table)
@@ -152,7 +173,9 @@ def explain(
             each["rows"] = rows_record(rows, shown)
         record["nodes"].append(each)
     record.update(_pruning(log, tree))
-    return Explanation(tree, record, {} if log.is_given else _links(tree, log), is_worksheet)
+    links = {} if log.is_given else _links(tree, log)
+    may_abridge = is_unasked and "table" not in record and not is_worksheet
+    return Explanation(tree, record, links, is_worksheet, may_abridge)
 
 
 def _of_ensemble(table: Table, learner: EnsembleLearner, node: str | None) -> Explanation:

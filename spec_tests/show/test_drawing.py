@@ -140,13 +140,39 @@ def test_of_too_many_branches_the_heaviest_are_shown():
     assert ">= 9</text>" in text
 
 
-def test_an_edge_is_as_wide_as_its_weight_and_few_classes_are_counted():
+def test_an_edge_is_as_wide_as_its_weight():
     tree = dtref.fit(line("u" * 8 + "vv", "a" * 8 + "bb"), dtref.ID3())
     assert re.findall(r'stroke-width="([\d.]+)"', draw(tree)) == ["10.8", "8.8", "2.8"]
     assert re.findall(r"penwidth=([\d.]+)\]", draw(tree, "dot")) == ["8.8", "2.8"]
     assert "linkStyle 1 stroke-width:3px\n  linkStyle 0 stroke-width:9px" in draw(tree, "mermaid")
-    assert all("a 8, b 2" in draw(tree, format) for format in ("svg", "dot", "mermaid"))
-    assert "a 1, b 1" not in draw(dtref.fit(line("uuuuu", "abcde"), dtref.ID3()))
+
+
+def boxes(tree, format):
+    """Return the lines of each box."""
+    text = draw(tree, format)
+    if format == "svg":
+        groups = ElementTree.fromstring(text).findall("{*}g")
+        return [[each.text for each in group.findall("{*}text")] for group in groups]
+    labels = re.findall(r'(?m)^  n\d+(?: \[label=|[\[(])"([^"]*)"', text)
+    labels = [re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) for label in labels]
+    return [re.split(r"\\n|<br/>", label) for label in labels]
+
+
+@pytest.mark.parametrize("format", ["svg", "dot", "mermaid"])
+@pytest.mark.parametrize("labels", [[0] * 7 + [1] * 3, "0000000111"])
+def test_a_box_gives_its_share_of_the_rows_and_of_each_class(format, labels):
+    assert boxes(dtref.fit(line("u" * 8 + "vv", labels), dtref.ID3()), format) == [
+        ["x", "10 rows, 100% of all", "class 0: 70%", "class 1: 30%"],
+        ["class 0", "8 rows, 80% of all", "class 0: 87.5%", "class 1: 12.5%"],
+        ["class 1", "2 rows, 20% of all", "class 1: 100%"],
+    ]
+
+
+def test_of_many_classes_the_lightest_share_a_line_and_a_long_name_hides_no_share():
+    [box] = boxes(dtref.fit(line("u" * 10, "abbcddddee"), dtref.ID3()), "svg")
+    assert box[2:] == ["d: 40%", "b: 20%", "e: 20%", "2 other classes: 20%"]
+    [box] = boxes(dtref.fit(line("uu", ["a", "b" * 200]), dtref.ID3()), "svg")
+    assert box[-1].endswith("b…: 50%")
 
 
 @pytest.mark.parametrize("classes", [19, 40])

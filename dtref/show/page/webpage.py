@@ -24,7 +24,6 @@ _STYLE = f"""
 .dtref summary > * {{ display: inline; border: 0 }}
 .dtref details[open] > summary, .dtref summary:has(h2) {{ margin-top: 1.25rem }}
 .dtref .printed {{ display: none }}
-.dtref.exercise pre, .dtref.exercise td {{ line-height: 2.1 }}
 .dtref a {{ color: {PALETTE[0]} }}
 .dtref nav a {{ margin-right: 1rem }}
 .dtref pre {{ font: 14px/1.5 {FONT}; white-space: pre-wrap;
@@ -51,6 +50,32 @@ _STYLE = f"""
   .dtref svg {{ max-height: 22cm }}
 }}
 """
+# A worksheet is set close on paper, with each table to the left of its formulas.
+_EXERCISE_STYLE = """
+.dtref.exercise pre, .dtref.exercise td { line-height: 2.1 }
+@media print {
+  @page { margin: 10mm 12mm }
+  .dtref.exercise { --type: 8pt; --line: 13.5pt }
+  .dtref.exercise.roomy { --type: 9pt; --line: 16.5pt }
+  .dtref.exercise, .dtref.exercise table, .dtref.exercise pre {
+    font: var(--type)/1.3 Helvetica, Arial, sans-serif }
+  .dtref.exercise pre, .dtref.exercise td, .dtref.exercise p { line-height: var(--line) }
+  .dtref.exercise pre { background: none; margin: 0; padding: 0; display: inline-block }
+  .dtref.exercise p { margin: 0 }
+  .dtref.exercise td, .dtref.exercise th { padding: 0 4pt; border: 0 }
+  .dtref.exercise h1 { font-size: 12pt; margin: 0 0 8pt }
+  .dtref.exercise h2 { font-size: 11pt; margin: 6pt 0 2pt }
+  .dtref.exercise h3 { font-size: var(--type); margin: 5pt 0 0 }
+  .dtref.exercise .grid { float: left; margin: 0 10pt 0 0; border-right: 1px solid #bbb }
+  .dtref.exercise section { display: flow-root; break-inside: avoid }
+  .dtref.exercise section:first-of-type { display: grid; column-gap: 10pt;
+    grid-template: auto auto auto 1fr / auto minmax(15em, 1fr) }
+  .dtref.exercise section:first-of-type .grid { grid-area: 1 / 1 / 5; margin: 0 }
+  .dtref.exercise section:first-of-type :is(h1, p) { grid-column: 2 }
+  .dtref.exercise section:first-of-type td { line-height: 1.25 }
+  .dtref.exercise section:has(#pruning) { float: left; width: 60%; margin-right: 10pt }
+}
+"""
 _SECTIONS = (
     ("node-root", "Working"),
     ("members", "All the trees"),
@@ -62,23 +87,31 @@ _SECTIONS = (
     ("about", "Options"),
 )
 _OPEN_LINES = 560  # of the parts that can fold; with the rest, about 20 printed pages
+_ROOMY_LINES = 151  # of a worksheet that fits on two pages in larger type
 _PLOT_LINES = 10
 _NOT_PRINTED = '<p class="printed">The parts that are folded on screen are not printed.</p>'
 _AS_TEXT = "tex2jax_ignore mathjax_ignore"  # or a notebook takes $a$ for mathematics
 
 
-def fragment(blocks: Sequence[Block], drawing: str, is_exercise: bool) -> str:
+def exercise(blocks: Sequence[Block]) -> str:
+    """Return a worksheet without the page around it, as a notebook takes it."""
+    kind = "exercise roomy" if sum(map(_lines_in, blocks)) <= _ROOMY_LINES else "exercise"
+    start = f'<style>{_STYLE}{_EXERCISE_STYLE}</style>\n<main class="dtref {kind} {_AS_TEXT}">'
+    sections = ("\n".join(map(_element, each)) for each in _sections(blocks))
+    return "\n".join([start, *(f"<section>{each}</section>" for each in sections), "</main>"])
+
+
+def fragment(blocks: Sequence[Block], drawing: str) -> str:
     """Return the report without the page around it, as a notebook takes it."""
     anchors = {block.anchor for block in blocks if isinstance(block, Heading)}
     links = [f'<a href="#{anchor}">{name}</a>' for anchor, name in _SECTIONS if anchor in anchors]
-    starts = [number for number, block in enumerate(blocks) if isinstance(block, Heading)]
-    sections = [blocks[start:end] for start, end in zip(starts, [*starts[1:], len(blocks)])]
+    sections = _sections(blocks)
     folded = _to_fold(sections)
     opening, *rest = (
         _html_section(each, number in folded, bool(drawing)) for number, each in enumerate(sections)
     )
     lines = [
-        f'<style>{_STYLE}</style>\n<main class="dtref{" exercise" * is_exercise} {_AS_TEXT}">',
+        f'<style>{_STYLE}</style>\n<main class="dtref {_AS_TEXT}">',
         opening,
         f"<nav>{' '.join(links)}</nav>" if len(links) > 1 else "",
         _NOT_PRINTED if folded else "",
@@ -87,6 +120,11 @@ def fragment(blocks: Sequence[Block], drawing: str, is_exercise: bool) -> str:
         drawing,
     ]
     return "\n".join([*lines, *rest, "</main>"])
+
+
+def _sections(blocks: Sequence[Block]) -> list[Sequence[Block]]:
+    starts = [number for number, block in enumerate(blocks) if isinstance(block, Heading)]
+    return [blocks[start:end] for start, end in zip(starts, [*starts[1:], len(blocks)])]
 
 
 def _to_fold(sections: Sequence[Sequence[Block]]) -> set[int]:

@@ -10,9 +10,10 @@ from math import fsum, inf
 
 from ...base.grid import width
 from ...base.words import counted, show_names
+from ...data.values import plain_number
 from ...model.groups import Groups
 from ...model.tree import Node, Tree
-from ...tables import exact_number, show_name, show_weight
+from ...tables import Label, exact_number, show_name, show_share, show_weight
 
 # Okabe and Ito's colours, which stay distinct under the common forms of colour blindness.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442")
@@ -23,7 +24,7 @@ _MORE_COLOURS = (
     *("#55EE99", "#995522", "#116611", "#BBAAEE", "#117777"),
 )
 OTHER_COLOURS = ("#8c8c8c", "#cfcfcf")  # taken in turn, so that even these neighbours differ
-_DEEPEST, _MOST_COUNTS, _ONE_LINE = 10, 4, 30
+_DEEPEST, _MOST_CLASSES, _LONGEST_CLASS = 10, 4, 40
 
 
 @dataclass(eq=False)
@@ -91,7 +92,8 @@ class Outline:
         if rest := [self._tree.nodes[child].weights for child in others[len(shown) :]]:
             title = counted(len(rest), "more branch", "more branches")
             weights = [*map(fsum, zip(*rest))]
-            details, share = [self._rows(fsum(weights))], fsum(weights) / totals[0]
+            details = [self._rows(fsum(weights)), *self._class_shares(weights)]
+            share = fsum(weights) / totals[0]
             boxes.append(Card(None, "", title, details, weights, "folded", share))
         if empty and isinstance(node.test, Groups):
             values = [value for child in empty for value in node.test.values(branches[child])]
@@ -102,45 +104,63 @@ class Outline:
         """Return a node's box, which is folded unless it is a leaf."""
         node, (low, high) = self._tree.nodes[position], self._range
         kind = "folded" if node.test else "leaf"
-        title = show_name(node.attribute) if node.test else node.answer()
+        title = show_name(node.attribute) if node.test else self._answer(node)
         height = (float(node.label) - low) / (high - low) if high > low else 0.0
         share = self._totals[position] / (self._totals[0] or 1)
         details = self._details(position, kind)
         return Card(position, answer, title, details, node.weights, kind, share, height)
 
+    def _answer(self, node: Node) -> str:
+        return class_name(node.label) if self._tree.classes else node.answer()
+
     def _details(self, position: int, kind: str) -> list[str]:
-        tree, node, total = self._tree, self._tree.nodes[position], self._totals[position]
-        details = [self._rows(total) + (_leaf_error(tree, node) if kind == "leaf" else "")]
-        if kind != "leaf" and not tree.classes:
-            details[0] += f", mean {node.answer()}"
-        counts = [
-            f"{show_name(c)} {show_weight(n)}" for c, n in zip(tree.classes, node.weights) if n
-        ]
-        if 1 < len(counts) <= _MOST_COUNTS:
-            details += [line] if len(line := ", ".join(counts)) <= _ONE_LINE else counts
+        node = self._tree.nodes[position]
+        details = [self._rows(self._totals[position])]
+        if self._tree.classes:
+            details += self._class_shares(node.weights)
+        elif kind != "leaf":
+            details.append(f"mean {node.answer()}")
+        elif node.deviation:
+            details.append(f"sd {exact_number(float(f'{node.deviation:.3g}'))}")
         if kind == "folded":
-            details += [f"commonest: {node.answer()}"] * bool(tree.classes)
+            details += [f"commonest: {self._answer(node)}"] * bool(self._tree.classes)
             details.append(f"{self._leaves[position]:,} leaves folded")
         return details
 
     def _rows(self, total: float) -> str:
+        """Give the size of a node, and its share of the whole table."""
         if not total:
             return "no rows"
-        if not self._tree.counts_rows:
-            return f"weight {show_weight(total)}"
-        return f"{show_weight(total)} row{'' if total == 1 else 's'}"
+        size = f"{show_weight(total)} row{'' if total == 1 else 's'}"
+        size = size if self._tree.counts_rows else f"weight {show_weight(total)}"
+        return f"{size}, {show_share(total / self._totals[0])} of all"
+
+    def _class_shares(self, weights: Sequence[float]) -> list[str]:
+        """Give a line to each class that is there. Of many, the lightest share the last line."""
+        present = [(class_name(label), n) for label, n in zip(self._tree.classes, weights) if n]
+        if len(present) > _MOST_CLASSES:
+            present.sort(key=lambda pair: -pair[1])
+            rest = [weight for _, weight in present[_MOST_CLASSES - 1 :]]
+            present[_MOST_CLASSES - 1 :] = [(f"{len(rest):,} other classes", fsum(rest))]
+        return [
+            f"{wrap(name, _LONGEST_CLASS, 1)[0]}: {show_share(weight / fsum(weights))}"
+            for name, weight in present
+        ]
+
+
+def class_name(label: Label) -> str:
+    """Name a class so that it cannot be taken for a count.
+
+    >>> class_name("Yes"), class_name(0), class_name("1")
+    ('Yes', 'class 0', 'class 1')
+    """
+    name = show_name(label)
+    return name if plain_number(name) is None else f"class {name}"
 
 
 def edge_width(box: Card) -> float:
     """Return the pixels of the edge that leads to a box: a hair, and ten more for all the rows."""
     return round(0.75 + 10 * box.share, 1)
-
-
-def _leaf_error(tree: Tree, leaf: Node) -> str:
-    if not tree.classes:
-        return f", sd {exact_number(float(f'{leaf.deviation:.3g}'))}" if leaf.deviation else ""
-    wrong = fsum(leaf.weights) - leaf.weights[tree.classes.index(leaf.label)]
-    return f", {show_weight(wrong)} wrong" if wrong > 0 else ""
 
 
 def extremes(tree: Tree) -> tuple[Node, Node]:

@@ -18,7 +18,17 @@ from ...base.grid import width
 from ...base.words import counted
 from ...model.tree import Tree
 from ...tables import show_name, show_weight
-from .outline import OTHER_COLOURS, PALETTE, Card, Outline, colours, edge_width, extremes, wrap
+from .outline import (
+    OTHER_COLOURS,
+    PALETTE,
+    Card,
+    Outline,
+    class_name,
+    colours,
+    edge_width,
+    extremes,
+    wrap,
+)
 
 MOST_BRANCHES, _MOST_TIPS = 30, 32
 FONT = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
@@ -170,7 +180,7 @@ def _path(route: str, wide: float) -> str:
 
 def _box(tree: Tree, box: Card, shape: _Shape, palette: Mapping[int, str]) -> Iterator[str]:
     present = [(label, n) for label, n in enumerate(box.weights) if n and tree.classes]
-    counts = [f"{show_name(tree.classes[label])}: {show_weight(n)}" for label, n in present[:40]]
+    counts = [f"{class_name(tree.classes[label])}: {show_weight(n)}" for label, n in present[:40]]
     tip = "\n".join(filter(None, [box.answer, box.title, *counts]))
     yield f'<g class="{box.kind}"><title>{escape(tip)}</title>'
     yield _rectangle(shape.x, shape.y, shape.width, shape.height, _FRAMES[box.kind])
@@ -200,7 +210,7 @@ def _legend(
     tree: Tree, palette: Mapping[int, str], wide: float, top: float
 ) -> tuple[list[str], float, float]:
     """Return the key to the colours, and the size of the page with it."""
-    entries = [(colour, show_name(tree.classes[label])) for label, colour in palette.items()]
+    entries = [(colour, class_name(tree.classes[label])) for label, colour in palette.items()]
     if len(tree.classes) > len(palette):
         rest = len(tree.classes) - len(palette)
         entries.append((OTHER_COLOURS[0], counted(rest, "other class", "other classes")))

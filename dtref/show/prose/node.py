@@ -13,6 +13,8 @@ from ..working.nodes import Record
 from .attribute import FRACTIONS_NOTE, MOST_BRANCH_LINES, AttributeStory, as_fractions
 from .story import node_heading
 
+_RANKED_IN_BRIEF = 8
+
 
 class NodeStory(AttributeStory):
     """Tells a node at which the attributes' tests compete by a score."""
@@ -75,7 +77,8 @@ class NodeStory(AttributeStory):
         if self.by_ratio:
             keys.update({"split info": "split_info", "gain ratio": "score"})
         rows = []
-        for offer in self.ranked[: max(self._most, 2 * MOST_BRANCH_LINES)]:
+        most = _RANKED_IN_BRIEF if "lines" in self.record["limits"] else 2 * MOST_BRANCH_LINES
+        for offer in self.ranked[: max(self._most, most)]:
             test = offer["test"]
             figures = [self.figure(offer[key]) if test else "" for key in keys.values()]
             notes = [

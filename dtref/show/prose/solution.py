@@ -11,6 +11,7 @@ from ...tables import show_name, show_number
 from ..page.blocks import Block, Grid, Heading, Lines, Words, terms
 from ..page.small_table import table_grid
 from ..working.nodes import Record
+from .abridged import MOST_LINES
 from .c45 import C45Story
 from .merges import MergeStory
 from .node import NodeStory
@@ -50,6 +51,8 @@ def introduction(record: Record) -> Iterator[Block]:
         costs = terms(list(map(show_number, record["class_weight"])), ", ")
         target += f" A row's weight includes the cost of a mistake on its class: {costs}."
     yield Words(f"The table has {counted(record['rows'], 'row')}. {target}")
+    if "lines" in record["limits"]:
+        yield Words("This is a shortened working. Its last lines name the flags that open more.")
     if "member" in record:
         ensemble = ROUNDS_STORIES[record["member_of"]].member_of
         yield Words(f"This is tree {record['member']:,} of {ensemble}")
@@ -76,6 +79,12 @@ def closing(record: Record) -> Iterator[Block]:
             f"{start} and {counted(limits['depth'], 'level')} below it. Give --depth for more, "
             "or --node with a path such as 2.1 (the second branch, then its first)."
         )
+    if "lines" in limits:
+        yield Words(
+            f"To stay under {MOST_LINES} lines, this shortens its lists, and at each node works "
+            f"{counted(limits['attributes'], 'attribute')} in full. Give --depth, --attributes or "
+            "--cuts to lift that limit, or --format html for a page that folds."
+        )
     yield Words(
         "Every figure is computed in full and then rounded, so the rounded parts of a sum may "
         "miss its result in the last digit. --cuts and --attributes lengthen the capped lists."
@@ -91,13 +100,19 @@ def working(record: Record, tree: Tree) -> Iterator[Block]:
         yield from _PRUNINGS[algorithm](record, tree)
 
 
-def listing(title: str, value: object, command: str, rank: float) -> Iterator[Block]:
+def listing(
+    record: Record, title: str, value: object, command: str, rank: float
+) -> Iterator[Block]:
     """Print a tree or its rules, or as much of them as there is room for."""
-    lines, most = str(value).split("\n"), _LINES_SHOWN
+    lines, most = str(value).split("\n"), _most_lines(record)
     yield Heading(2, title, title.lower().replace(" ", "-"), rank)
     yield Lines(lines[:most])
     if len(lines) > most:
         yield Words(f"These are the first {most} of {len(lines):,} lines; '{command}' prints all.")
+
+
+def _most_lines(record: Record) -> int:
+    return int(record["limits"].get("lines", _LINES_SHOWN))
 
 
 def importance(record: Record) -> Iterator[Block]:
@@ -105,6 +120,11 @@ def importance(record: Record) -> Iterator[Block]:
     yield Heading(2, "Feature importance", "importance")
     yield Words("Each attribute's share of the fall in impurity, from the root to the leaves.")
     rows = [[show_name(name), f"{share:.3f}"] for name, share in ranked if share]
-    yield Grid([["attribute", "share"], *rows])
+    most = _most_lines(record)
+    yield Grid([["attribute", "share"], *rows[:most]])
+    if len(rows) > most:
+        yield Words(
+            f"These are the first {most} of {len(rows):,}; 'dtref fit --importance' has all."
+        )
     if len(rows) < len(ranked):
         yield Words(f"No share: {show_names((name for name, share in ranked if not share), 30)}.")

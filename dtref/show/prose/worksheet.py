@@ -23,7 +23,8 @@ from .solution import LEARNER_NAMES, options_in_words
 from .story import node_heading
 
 BLANK, _SHARE, _LONG = "_____", "___/___", "_" * 30
-_MOST_BLANK_LINES, _MOST_BLANK_CLASSES, _SPARE_PAGES = 30, 12, 2
+_MOST_BLANK_LINES, _MOST_BLANK_CLASSES, _SPARE_NODES, _TREE_LINES = 30, 12, 3, 12
+_CUTS_ACROSS = 12
 
 
 class Worksheet:
@@ -44,43 +45,55 @@ class Worksheet:
         absent = "" if "table" in record else ", and is too large to show here"
         size = f"The table has {counted(record['rows'], 'row')}{absent}."
         yield Words(f"{size} Grow {start} by {name}, and fill in each blank.")
+        yield Words(options_in_words(self.learner))
         if "table" in record:
             yield table_grid(record["table"])
         yield node_heading(first)
         shown = self._attributes[: WORKSHEET_TABLE[1]]
-        yield from self._node(shown)
         if len(shown) < len(self._attributes):
             yield Words(
                 f"These are the first {len(shown)} of {len(self._attributes):,} attributes."
             )
         if len(self.classes) < (classes := len(record["classes"])):
             yield Words(f"These are the first {len(self.classes)} of {classes:,} classes.")
-        for spare in range(_SPARE_PAGES):
-            yield Heading(2, "A node below")
-            if not spare:
-                yield Words(
-                    "Do the same at each node that needs a test. Use as many of these as it takes."
-                )
-            yield Words(f"Reached by: {_LONG}. Its rows: {_LONG}.")
-            yield from self._node([None] * min(len(shown), 3))
+        yield from self._first_node(shown)
+        yield Heading(2, "The nodes below")
+        yield Words("Do the same at each node that needs a test. Use as many of these as it takes.")
+        for _ in range(_SPARE_NODES):
+            yield from self._spare_node(shown)
         yield from self.pruning()
         yield Heading(2, "The tree")
         yield Words("Write a line for each branch, indented under the branch that leads to it.")
-        yield Lines([_LONG * 2] * 10)
-        yield Words(options_in_words(self.learner))
+        yield Lines([_LONG + BLANK * 2] * _TREE_LINES)
 
-    def _node(self, attributes: Sequence[Attribute | None]) -> Iterator[Block]:
-        counts = ", ".join(f"{name} {BLANK}" for name in self.classes or ["mean"])
-        yield Words(f"Rows: {BLANK} ({counts}).")
+    def _first_node(self, attributes: Sequence[Attribute]) -> Iterator[Block]:
+        """Leave a blank for every step."""
+        yield Words(self._tally())
         yield from self.own_impurity()
         for attribute in attributes:
-            yield Heading(3, show_name(attribute.name) if attribute else f"Attribute: {_LONG}")
+            yield Heading(3, show_name(attribute.name))
             yield from self.attribute(attribute)
         yield Heading(3, "Ranking")
-        names = [show_name(each.name) if each else BLANK * 2 for each in attributes]
-        yield _blank_grid(["attribute", *self.scores], names)
+        yield _blank_grid(["attribute", *self.scores], [show_name(a.name) for a in attributes])
         yield from self.after_the_ranking()
-        yield Words(f"The test is {_LONG}, or else this is a leaf that says {BLANK}.")
+        yield Words(f"The test is {BLANK * 3}, or else this is a leaf that says {BLANK}.")
+
+    def _spare_node(self, attributes: Sequence[Attribute]) -> Iterator[Block]:
+        """Leave a line for each attribute: its counts and its scores."""
+        yield Heading(3, f"Reached by: {_LONG}")
+        header = ["attribute", "each branch's rows", *self.steps(), *self.scores]
+        blanks = [BLANK * 4, *[BLANK] * (len(header) - 2)]
+        yield Grid([header, *([show_name(each.name), *blanks] for each in attributes)], (0, 1))
+        yield Words(self._tally())
+        yield Words(f"The test is {BLANK * 3}.")
+
+    def _tally(self) -> str:
+        counts = ", ".join(f"{name} {BLANK}" for name in self.classes or ["mean"])
+        return f"Rows: {BLANK} ({counts})."
+
+    def steps(self) -> list[str]:
+        """Name the figures between an attribute's counts and its scores."""
+        return [AFTER[self.impurity]]
 
     def own_impurity(self) -> Iterator[Block]:
         yield Lines([self._formula(self.impurity)])
@@ -88,7 +101,7 @@ class Worksheet:
     def after_the_ranking(self) -> Iterator[Block]:
         yield from ()
 
-    def two_way_tests(self, attribute: Attribute | None) -> list[str] | None:
+    def two_way_tests(self, attribute: Attribute) -> list[str] | None:
         """Name the two-way tests of a nominal attribute; None if it has a branch for each value."""
         return None
 
@@ -99,19 +112,18 @@ class Worksheet:
     def pruning(self) -> Iterator[Block]:
         yield from ()
 
-    def attribute(self, attribute: Attribute | None) -> Iterator[Block]:
+    def attribute(self, attribute: Attribute) -> Iterator[Block]:
         answers = _answers_of(attribute)
-        is_cut = attribute is not None and attribute.type != NOMINAL
-        if attribute and is_cut:
-            header = ["threshold", "at most", "above", self.gain]
-            yield _blank_grid(header, [BLANK] * self._gaps(attribute))
+        is_cut = attribute.type != NOMINAL
+        if is_cut:
+            yield from self._cuts(attribute)
             answers = [f"<= {BLANK}", f"> {BLANK}"]
         elif (tests := self.two_way_tests(attribute)) is not None:
             header = ["one side", "its rows", "the other rows", self.gain]
             yield _blank_grid(header, tests)
             answers = [BLANK * 2] * 2
         columns = [*self.classes, "rows"] if self.classes else ["rows", "mean", "squared error"]
-        yield _blank_grid(["", *columns, self.impurity], answers)
+        yield _blank_grid(["", *columns], answers)
         lines = [self._formula(f"{self.impurity}({each.removeprefix('= ')})") for each in answers]
         average = terms([f"{_SHARE} × {BLANK}"] * len(answers))
         lines += [f"{AFTER[self.impurity]} = {average} = {BLANK}"]
@@ -119,7 +131,6 @@ class Worksheet:
         fall = f"{_SHARE} × ({BLANK} - {BLANK})" if has_missing else f"{BLANK} - {BLANK}"
         lines += [f"{self.gain} = {fall} = {BLANK}"]
         if is_cut and self.is_charged():
-            yield MDL_NOTE
             lines += [f"MDL charge = log2({BLANK} cuts) / {BLANK} = {BLANK}"]
             lines += [f"charged gain = {BLANK} - {BLANK} = {BLANK}"]
         if "gain ratio" in self.scores:
@@ -127,6 +138,8 @@ class Worksheet:
             lines += [f"split info = {impurity_formula('entropy', shares)} = {BLANK}"]
             lines += [f"gain ratio = {BLANK} / {BLANK} = {BLANK}"]
         yield Lines(lines)
+        if is_cut and self.is_charged():
+            yield MDL_NOTE
 
     def _formula(self, name: str) -> str:
         if self.impurity == "variance":
@@ -134,21 +147,25 @@ class Worksheet:
         shares = [_SHARE] * len(self.classes)
         return f"{name} = {impurity_formula(self.impurity, shares)} = {BLANK}"
 
-    def _cells(self, attribute: Attribute | None) -> set[str | None]:
+    def _cells(self, attribute: Attribute) -> set[str | None]:
         table = self.record.get("table")
-        if not (table and attribute):
+        if not table:
             return set()
         return {row[table["columns"].index(attribute.name)] for row in table["rows"]}
 
-    def _gaps(self, attribute: Attribute) -> int:
-        return min(len(self._cells(attribute) - {None}) or 6, _MOST_BLANK_LINES) - 1
+    def _cuts(self, attribute: Attribute) -> Iterator[Block]:
+        """Leave a column for each gap between two values."""
+        gaps = min(len(self._cells(attribute) - {None}) or 6, _MOST_BLANK_LINES) - 1
+        for done in range(0, gaps, _CUTS_ACROSS):
+            header = ["threshold", *[BLANK] * min(gaps - done, _CUTS_ACROSS)]
+            yield _blank_grid(header, ["at most", "above", self.gain])
 
 
 class C45Worksheet(Worksheet):
     def after_the_ranking(self) -> Iterator[Block]:
-        yield Lines([f"mean gain = ({_LONG}) / {BLANK} = {BLANK}"])
+        yield Lines([f"mean gain = ({BLANK * 4}) / {BLANK} = {BLANK}"])
 
-    def two_way_tests(self, attribute: Attribute | None) -> list[str] | None:
+    def two_way_tests(self, attribute: Attribute) -> list[str] | None:
         return [BLANK * 2] * 3 if self.learner["binary"] else None
 
     def is_charged(self) -> bool:
@@ -156,15 +173,15 @@ class C45Worksheet(Worksheet):
 
     def pruning(self) -> Iterator[Block]:
         if self.learner["prune"]:
-            yield Heading(2, "Pruning")
+            yield Heading(2, "Pruning", "pruning")
             yield from how_errors_are_estimated(self.learner)
             header = ["test", "N", "E", "as a leaf: N × U(E, N)", "as it is", "stays?"]
-            yield _blank_grid(header, [BLANK * 2] * 5)
+            yield _blank_grid(header, [BLANK * 2] * (_SPARE_NODES + 1))
 
 
 class CartWorksheet(Worksheet):
-    def two_way_tests(self, attribute: Attribute | None) -> list[str]:
-        if not (attribute and 1 < len(attribute.values) <= VALUES_LISTED):
+    def two_way_tests(self, attribute: Attribute) -> list[str]:
+        if not 1 < len(attribute.values) <= VALUES_LISTED:
             return [BLANK * 2] * 3
         first, *others = attribute.values
         if attribute.name in self.learner.get("ordinal", ()):
@@ -174,9 +191,9 @@ class CartWorksheet(Worksheet):
 
     def pruning(self) -> Iterator[Block]:
         if self.learner["alpha"]:
-            yield Heading(2, "Pruning")
+            yield Heading(2, "Pruning", "pruning")
             header = ["test", "cost as a leaf", "cost of its leaves", "leaves", "link", "stays?"]
-            yield _blank_grid(header, [BLANK * 2] * 5)
+            yield _blank_grid(header, [BLANK * 2] * (_SPARE_NODES + 1))
 
 
 class ChaidWorksheet(Worksheet):
@@ -187,7 +204,10 @@ class ChaidWorksheet(Worksheet):
     def own_impurity(self) -> Iterator[Block]:
         yield from ()
 
-    def attribute(self, attribute: Attribute | None) -> Iterator[Block]:
+    def steps(self) -> list[str]:
+        return []
+
+    def attribute(self, attribute: Attribute) -> Iterator[Block]:
         answers = _answers_of(attribute)
         yield _blank_grid(["", *self.classes], answers)
         header = ["the most alike", "and", "p", "merged?"]
@@ -204,8 +224,8 @@ class ChaidWorksheet(Worksheet):
 WORKSHEETS = {"id3": Worksheet, "c45": C45Worksheet, "cart": CartWorksheet, "chaid": ChaidWorksheet}
 
 
-def _answers_of(attribute: Attribute | None) -> list[str]:
-    values = attribute.values[:_MOST_BLANK_LINES] if attribute else ()
+def _answers_of(attribute: Attribute) -> list[str]:
+    values = attribute.values[:_MOST_BLANK_LINES]
     return [f"= {show_name(value)}" for value in values] or [BLANK * 2] * 3
 
 
