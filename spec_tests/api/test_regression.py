@@ -209,9 +209,11 @@ def test_the_report_plots_the_path_and_lists_its_end():
 
 def test_drawings_show_means():
     texts = [each.text for each in ElementTree.fromstring(draw(STUMP)).findall(".//{*}text")]
-    assert {"16 rows, 100% of all", "mean 803.75", "641", "6 rows, 37.5% of all", "sd 248"} <= set(texts)
+    assert {"16 rows, 100% of all", "mean 803.75", "641", "6 rows, 37.5% of all", "sd 248"} <= set(
+        texts
+    )
     assert texts[-1] == "mean Rent, from 641 to 1075"
-    assert 'label="1075\\n6 rows, sd 248"' in draw(STUMP, "dot")
+    assert 'label="1075\\n6 rows, 37.5% of all\\nsd 248"' in draw(STUMP, "dot")
     assert '("641<br/>10 rows, sd 107")' in draw(STUMP, "mermaid")
 
 

@@ -1,4 +1,5 @@
 import re
+from html import unescape
 from itertools import combinations
 from math import dist
 from unicodedata import east_asian_width
@@ -183,3 +184,16 @@ def test_neighbours_in_a_bar_differ(classes):
     assert len(colours) == classes
     assert min(map(dist, colours, colours[1:])) > 50
     assert len(set(colours[:24])) == min(classes, 24)
+
+
+@pytest.mark.parametrize("format", ["svg", "dot"])
+@pytest.mark.parametrize(
+    ("cells", "labels", "edges"),
+    [
+        ([1, 2, None], "aba", ["<= 1.5 or missing", "> 1.5"]),
+        ([1, 2, None], "aab", ["is known", "is missing"]),
+    ],
+)
+def test_an_edge_says_where_missing_cells_go(format, cells, labels, edges):
+    text = unescape(draw(dtref.fit(line(cells, labels), dtref.CART(missing="side")), format))
+    assert [edge for edge in edges if not re.search(f'[> ]{edge}["<]', text)] == []

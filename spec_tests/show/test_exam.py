@@ -1,6 +1,7 @@
 """The laws of `sample exam`. Its tables are worked here by hand, without dtref's measures."""
 
 import csv
+import re
 from collections import Counter
 from hashlib import sha256
 from math import log2
@@ -112,4 +113,7 @@ def test_wrong_flags_are_refused(cli, words, message):
 @pytest.mark.parametrize("command", ["fit", "explain", "evaluate"])
 def test_gain_ratio_without_an_algorithm_names_the_flags_for_the_homework(cli, command):
     status, _, errors = cli(command, TENNIS, "--criterion", "gain_ratio")
-    assert (status, "give --algorithm id3 --criterion gain_ratio;" in errors) == (2, True)
+    plain, homework = re.findall(r"(?:give|add) (--[^;,]*?)(?:;| for)", errors)
+    assert (status, plain) == (2, "--algorithm id3 --criterion gain_ratio")
+    tree = cli("fit", TENNIS, *plain.split(), *homework.split())[1]
+    assert re.findall(r"\w+ <= \d+", tree) == ["Temperature <= 83", "Humidity <= 80"]

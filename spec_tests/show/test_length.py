@@ -8,7 +8,6 @@ from random import Random
 
 import pytest
 
-import dtref
 from dtref import C45, CART, CHAID, ID3
 from dtref.show import explain
 

@@ -88,7 +88,7 @@ class Outline:
         empty = empty if empty[1:] and isinstance(node.test, Groups) else []
         others = sorted(branches.keys() - {*empty}, key=lambda child: (-totals[child], child))
         shown = sorted(others[: self._most_branches], key=branches.__getitem__)
-        boxes = [self._box(child, node.test.answer(branches[child])) for child in shown]
+        boxes = [self._box(child, self._tree.answer(child)) for child in shown]
         if rest := [self._tree.nodes[child].weights for child in others[len(shown) :]]:
             title = counted(len(rest), "more branch", "more branches")
             weights = [*map(fsum, zip(*rest))]
