@@ -33,8 +33,9 @@ _SWITCHES = {
     "j48": "keep even J48's blind spots, to compare with Weka (default: no)",
 }
 _BY_GAIN_RATIO = (
-    "for a tree by gain ratio alone, give --algorithm id3 --criterion gain_ratio; the default, "
-    "c45, uses the ratio too but has more rules and prunes, and takes no --criterion"
+    "for a tree by gain ratio alone, give --algorithm id3 --criterion gain_ratio; add "
+    "--discretize once for the tutorial's homework, which fixes each threshold at the root. "
+    "The default, c45, uses the ratio too but has more rules and prunes, and takes no --criterion"
 )
 _CHAID_OPTIONS = ("alpha_merge", "alpha_split", "bonferroni", "bins")
 _LEARNER_OPTIONS = (

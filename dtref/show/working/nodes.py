@@ -64,9 +64,7 @@ class ScoreWorking(Working):
     def node(self, watcher: Watcher, rows: Any, attributes: Sequence[Attribute]) -> Record:
         choice = reconsider(rows, self.learner, attributes)
         if choice.tied and watcher.stayed_a_leaf:
-            choice = replace(
-                choice, tied=(), reason="better tests have used up max_leaves"
-            )
+            choice = replace(choice, tied=(), reason="better tests have used up max_leaves")
         return {
             "path": watcher.path,
             "conditions": watcher.conditions,
