@@ -214,7 +214,7 @@ def test_drawings_show_means():
     )
     assert texts[-1] == "mean Rent, from 641 to 1075"
     assert 'label="1075\\n6 rows, 37.5% of all\\nsd 248"' in draw(STUMP, "dot")
-    assert '("641<br/>10 rows, sd 107")' in draw(STUMP, "mermaid")
+    assert '("641<br/>10 rows, 62.5#37; of all<br/>sd 107")' in draw(STUMP, "mermaid")
 
 
 @settings(max_examples=settings().max_examples // 2)
