@@ -170,7 +170,7 @@ def explain(
     for watcher, rows in log.grown:
         each = working.node(watcher, rows, _attributes_at(learner, member, watcher, rows))
         if "table" in record:
-            each["rows"] = rows_record(rows, shown)
+            each["rows"] = rows_record(rows, shown, learner.missing == "drop")
         record["nodes"].append(each)
     record.update(_pruning(log, tree))
     links = {} if log.is_given else _links(tree, log)

@@ -41,6 +41,10 @@ def test_rows_keep_their_numbers_and_cells_whatever_the_learner_does_to_them():
     text = words(table, ID3(missing="drop", discretize="once"))
     assert "row x class 2 1 a 3 2 a 4 3 b 5 4 b" in text
     assert "They are rows 4, 5." in text
+    weighted = line([None, 1, 2, 3, 4], "aaabb", weights=[2, 0, 2, 2, 2])
+    for missing in ("drop", "fractional"):
+        text = words(weighted, C45(missing=missing, mdl=False))
+        assert "4 (weight 2), 5 (weight 2)." in text
     assert "1 ? a 0.5 4 3 b 1" in words(table, ID3())
 
 
@@ -74,7 +78,8 @@ def test_plain_words_and_each_note_once():
     rows = data("tennis").rows() * 3
     rows[0] = {**rows[0], "Outlook": None}
     for format in ("text", "markdown", "html"):
-        text = " ".join(explain(dtref.Table.from_rows(rows), depth=9).render(format).split())
+        explanation = explain(dtref.Table.from_rows(rows), C45(j48=True), depth=9)
+        text = " ".join(explanation.render(format).split())
         for note in ("minimum description length", "fractional rows", "1e-5", "by 0.001"):
             assert text.count(note) == 1
         assert text.index("MDL") == text.index("MDL stands for")

@@ -14,45 +14,68 @@ from typing import Union
 
 from ...base.recursion import Recursion, solve
 from ...errors import excerpt
-from ...model.phrases import opposite
-from ...rules import Condition, Interval, OneOf
+from ...rules import Box, Condition, Interval, OneOf
 from ...tables import Attribute
 from ..claims import Claim
 from .items import Item
+from .sides import both, has_known, opposite, sided
 from .wording import Wording, is_cut
 
 _Heading = Union[Attribute, Condition, None]
 _Branch = tuple[Condition, list[Item]]
 _KEYWORD = re.compile(r"^\s*(?:else if|elif|if|when)\b|(?:--?>|=>|[:→⇒]|\bthen)\s*$", re.IGNORECASE)
 _CONDITIONAL = re.compile(r"(else |el)?if\b", re.IGNORECASE)
-_TITLE = re.compile(r"^(?:root(?: node)?|node|test|split(?: on)?)\b ?[:=]?", re.IGNORECASE)
+_ELSE = re.compile(r"(else|otherwise)\b", re.IGNORECASE)
 _REPLIES = {"yes": True, "true": True, "no": False, "false": False}
 
 
 class BranchReader:
     """Turns items into claims."""
 
-    def __init__(self, wording: Wording, is_binary: bool = True) -> None:
+    def __init__(self, wording: Wording, is_binary: bool, may_be_unfinished: bool) -> None:
         self._wording, self._is_binary = wording, is_binary
+        self._may_be_unfinished = may_be_unfinished
 
     def tree(self, items: list[Item]) -> Claim:
-        return solve(self._node(items))
+        return solve(self._node(items, {}))
 
-    def _node(self, items: list[Item]) -> Recursion[Claim]:
+    def _node(self, items: list[Item], known: Box) -> Recursion[Claim]:
+        """Read a node, below the conditions that are `known`."""
+        if not items:
+            return Claim()
         heading: _Heading = None
         if len(items) == 1:
             if not items[0].children and (leaf := self._wording.leaf(items[0].text)):
                 return leaf
             if heading := self._heading(items[0]):
                 items = items[0].children
-        items, branches = list(items), list[_Branch]()
-        while len(branches) < len(items):
-            branches.append(self._next_branch(items, heading, branches))
-        self._require_one_test(items, [answer for answer, _ in branches])
-        branches.sort(key=lambda branch: getattr(branch[0], "at_most", 0))
-        claim = self._wording.test([answer for answer, _ in branches])
-        claim.children = yield [self._node(below) for _, below in branches]
+        branches = self._branches(list(items), heading)
+        answers = [answer for answer, _ in branches]
+        name = answers[0].attribute.name
+        claim = self._wording.test(answers, known.get(name))
+        claim.children = yield [
+            self._node(below, {**known, name: both(known.get(name, answer), answer)})
+            for answer, below in branches
+        ]
         return claim
+
+    def _branches(self, items: list[Item], heading: _Heading) -> list[_Branch]:
+        """Read all the branches of one test. The lower side of a cut comes first."""
+        branches: list[_Branch] = []
+        while len(branches) < len(items):
+            if len(branches) == len(items) - 1 and _is_fallback(items[-1], branches):
+                break
+            branches.append(self._next_branch(items, heading, branches))
+        first = branches[0][0]
+        if len(branches) == 1 and isinstance(first, Interval):
+            if not self._may_be_unfinished:
+                raise items[0].error(
+                    f"the test of {excerpt(items[0].text)} lacks a branch; "
+                    f"add '{opposite(first)}', indented as far"
+                )
+            branches.append((opposite(first), []))
+        _require_one_test(items, [answer for answer, _ in branches])
+        return sorted(branches, key=lambda branch: getattr(branch[0], "above", 0))
 
     def _next_branch(self, items: list[Item], heading: _Heading, done: list[_Branch]) -> _Branch:
         """Read the next item. "elif" and "else: if" mean the same, so one may become the other.
@@ -65,7 +88,7 @@ class BranchReader:
         if done and (word := _CONDITIONAL.match(inner.text)) and (is_else or word[1]):
             first, asked = done[0][0], self._branch(inner, None, ())[0]
             is_more = isinstance(asked, OneOf) and not self._is_binary
-            if asked == opposite(first) or (is_more and asked.attribute == first.attribute):
+            if sided(asked, False) == sided(opposite(first), False) or (is_more and asked.attribute == first.attribute):
                 items[place:] = item.children if is_else else items[place:]
             elif not is_else:
                 items[place:] = [Item("else", item.line, item.indent, items[place:])]
@@ -76,9 +99,7 @@ class BranchReader:
     def _heading(self, item: Item) -> _Heading:
         if not item.children:
             return None
-        question, named = self._wording.condition(item.text), self._wording.attribute(item.text)
-        if not question:
-            return named or self._wording.attribute(_TITLE.sub("", item.text))
+        question, named = self._wording.condition(item.text), self._wording.heading(item)
         replies = [_REPLIES.get(re.split(r"\W", each.text)[0].lower()) for each in item.children]
         return named or (question if replies in ([True, False], [False, True]) else None)
 
@@ -98,7 +119,9 @@ class BranchReader:
                 raise under.error(f"{fault}; {self._wording.example()}")
             if answer:
                 return answer, [rest]
-        if self._answer(item.text, heading, earlier):
+        if answer := self._answer(item.text, heading, earlier):
+            if self._may_be_unfinished:
+                return answer, []
             raise item.error(f"{excerpt(item.text)} leads to nothing; {self._wording.example()}")
         raise self._wording.unreadable(item, heading if isinstance(heading, Attribute) else None)
 
@@ -111,30 +134,41 @@ class BranchReader:
             return heading if _REPLIES[bare.lower()] else opposite(heading)
         if bare.lower() not in ("else", "otherwise") or not earlier:
             return None
-        taken = earlier[0][0]
-        if isinstance(taken, OneOf):
-            values = (getattr(answer, "values", ()) for answer, _ in earlier)
-            taken = replace(taken, values=frozenset().union(*values))
-        return opposite(taken)
+        return _rest(earlier)
 
-    def _require_one_test(self, items: Sequence[Item], answers: Sequence[Condition]) -> None:
-        seen: set[str] = set()
-        for count, (item, answer) in enumerate(zip(items, answers), 1):
-            if isinstance(answer, OneOf):
-                belongs = seen.isdisjoint(answer.values)
-                if not belongs and answer in answers[: count - 1]:
-                    raise item.error(f"the branch {excerpt(item.text)} comes twice; drop one")
-                seen.update(answer.values)
-            else:
-                belongs = count == 1 or is_cut(answers[:count]) or is_cut(answers[:count][::-1])
-            if not belongs or answer.attribute.name != answers[0].attribute.name:
-                raise item.error(
-                    f"the branch {excerpt(item.text)} does not belong to the test of "
-                    f"{excerpt(items[0].text)}; a test has one attribute, and each of its values "
-                    "once or both sides of one threshold, as in 'x <= 5' and 'x > 5'"
-                )
-        if len(answers) == 1 and isinstance(answers[0], Interval):
-            raise items[0].error(
-                f"the test of {excerpt(items[0].text)} lacks a branch; "
-                f"add '{opposite(answers[0])}', indented as far"
+
+def _rest(earlier: Sequence[_Branch]) -> Condition:
+    """Return what the branches so far leave for an "else"."""
+    taken = earlier[0][0]
+    if isinstance(taken, OneOf):
+        values = (getattr(answer, "values", ()) for answer, _ in earlier)
+        taken = replace(taken, values=frozenset().union(*values))
+    return opposite(taken)
+
+
+def _is_fallback(item: Item, earlier: Sequence[_Branch]) -> bool:
+    """Tell whether an item is an "else" that no known cell can reach, as generated code has."""
+    if len(earlier) < 2 or not _ELSE.match(item.text):
+        return False
+    answers = [answer for answer, _ in earlier]
+    return is_cut(answers) or is_cut(answers[::-1]) or not has_known(_rest(earlier))
+
+
+def _require_one_test(items: Sequence[Item], answers: Sequence[Condition]) -> None:
+    seen: set[str] = set()
+    for count, (item, answer) in enumerate(zip(items, answers), 1):
+        if isinstance(answer, OneOf):
+            belongs = seen.isdisjoint(answer.values)
+            if not belongs and answer in answers[: count - 1]:
+                raise item.error(f"the branch {excerpt(item.text)} comes twice; drop one")
+            seen.update(answer.values)
+        else:
+            belongs = count == 1 or is_cut(answers[:count]) or is_cut(answers[:count][::-1])
+        if answer.missing and any(each.missing for each in answers[: count - 1]):
+            raise item.error("two branches of one test take the missing cells; keep one")
+        if not belongs or answer.attribute.name != answers[0].attribute.name:
+            raise item.error(
+                f"the branch {excerpt(item.text)} does not belong to the test of "
+                f"{excerpt(items[0].text)}; a test has one attribute, and each of its values "
+                "once or both sides of one threshold, as in 'x <= 5' and 'x > 5'"
             )

@@ -15,18 +15,21 @@ from math import inf
 
 from ...base.recursion import Recursion, solve
 from ...errors import excerpt
-from ...model.phrases import both, opposite, unwrapped
+from ...model.phrases import unwrapped
 from ...rules import Box, Condition, Interval, OneOf
 from ...tables import NOMINAL, Attribute, show_name
 from ..claims import Claim
 from ..judge.places import Judge, Place, branch_pairs
 from ..judge.search import SEARCHED_IN_FULL
 from .items import Item
+from .sides import both, has_known, is_known, is_missing, meet, opposite, sided
 from .wording import Wording
 
 _IF = re.compile(r"(?:(?:r|rule)? ?\d+ ?[:.)]? *)?(?:else ?|el)?if\b", re.IGNORECASE)
 _THEN = re.compile(r"(?:\bthen\b|--?>|=>|[→⇒])\W*\w", re.IGNORECASE)
 _GOES_ON = re.compile(r"(?:and|then)\s", re.IGNORECASE)
+_BREAKS_OFF = re.compile(r"\s(?:and|if)$", re.IGNORECASE)
+_INNER_IF = re.compile(r"\sif\s", re.IGNORECASE)
 _SECOND_TRIES = 2000  # how often, in all, to go back and put another right test first
 
 
@@ -39,18 +42,34 @@ class _Written:
     item: Item
 
 
-def _joined(lines: Sequence[Item]) -> list[Item]:
-    """Put a rule that runs over several lines on its first."""
+def _joined(lines: Sequence[Item], wording: Wording) -> list[Item]:
+    """Put each rule on its first line, with its conditions before its answer."""
     rules: list[list[Item]] = []
     for line in lines:
-        if not rules or not _GOES_ON.match(line.text):
+        if not (rules and (_GOES_ON.match(line.text) or _breaks_off(rules[-1][-1].text, wording))):
             rules.append([])
         rules[-1].append(line)
-    return [replace(rule[0], text=" ".join(line.text for line in rule)) for rule in rules]
+    texts = (_turned(" ".join(line.text for line in rule), wording) for rule in rules)
+    return [replace(rule[0], text=text) for rule, text in zip(rules, texts)]
+
+
+def _breaks_off(text: str, wording: Wording) -> bool:
+    """Tell whether a line ends in an AND or an IF that is no value or class."""
+    if not _BREAKS_OFF.search(text) or wording.condition(text):
+        return False
+    return not any(wording.leaf(tail) for _, tail in wording.divided(text))
+
+
+def _turned(text: str, wording: Wording) -> str:
+    """Turn a rule that gives its answer first, as in "Play = No IF Wind = Strong"."""
+    word = _INNER_IF.search(text)
+    if word and wording.leaf(answer := text[: word.start()]):
+        return f"IF {text[word.end() :].rstrip('.;')} THEN {answer}"
+    return text
 
 
 def are_rules(lines: Sequence[Item], wording: Wording) -> bool:
-    rules = _joined(lines)
+    rules = _joined(lines, wording)
     found = [bool(_IF.match(each.text) and _THEN.search(each.text)) for each in rules]
     is_flat = len({each.indent for each in rules}) == 1
     if is_flat and any(_joins_conditions(each.text, wording) for each in rules):
@@ -66,9 +85,12 @@ def _joins_conditions(text: str, wording: Wording) -> bool:
     return not any(map(wording.condition, heads)) and any(map(wording.conjunction, heads))
 
 
-def claim_from_rules(lines: Sequence[Item], wording: Wording, judge: Judge) -> Claim:
-    rules = [_read_rule(item, wording) for item in _joined(lines)]
-    return solve(_Arranger(wording, judge).node(rules, {}, judge.top(Claim())))[0]
+def claim_from_rules(
+    lines: Sequence[Item], wording: Wording, judge: Judge, may_be_unfinished: bool
+) -> Claim:
+    rules = [_read_rule(item, wording) for item in _joined(lines, wording)]
+    arranger = _Arranger(wording, judge, may_be_unfinished)
+    return solve(arranger.node(rules, {}, judge.top(Claim())))[0]
 
 
 def _read_rule(item: Item, wording: Wording) -> _Written:
@@ -83,7 +105,7 @@ def _read_rule(item: Item, wording: Wording) -> _Written:
             for each in conditions:
                 box[each.attribute.name] = both(box.get(each.attribute.name, each), each)
             for name, each in box.items():
-                if not _meet(each, each):
+                if not meet(each, each):
                     raise item.error(f"no row can meet what this rule asks of {show_name(name)}")
             return _Written(box, leaf, item)
     pieces = re.split(r"(?i) and | then ", text)[:-1]
@@ -94,8 +116,9 @@ def _read_rule(item: Item, wording: Wording) -> _Written:
 class _Arranger:
     """Builds the tree from the top down."""
 
-    def __init__(self, wording: Wording, judge: Judge) -> None:
+    def __init__(self, wording: Wording, judge: Judge, may_be_unfinished: bool) -> None:
         self._wording, self._judge, self._tries = wording, judge, _SECOND_TRIES
+        self._may_be_unfinished = may_be_unfinished
 
     def node(
         self, rules: list[_Written], known: Box, place: Place
@@ -114,16 +137,16 @@ class _Arranger:
             for answers in self._ways(rules, attribute, place, best):
                 test = self._wording.test(answers, known.get(attribute.name))
                 test.children = [Claim() for _ in answers]
-                is_right = any(branch_pairs(test, one, place, self._judge) for one in best)
-                ways.append((test, answers, is_right))
+                ways.append((test, answers, self._is_among(test, best, place)))
         if not ways:
-            raise self._no_tree(rules, known, attributes)
+            forgotten = self._forgotten(rules, known, attributes)
+            return (yield [self.node([*rules, forgotten], known, place)])[0]
         first = None
         for test, answers, is_right in [way for way in ways if way[2]] or ways[:1]:
             name, below = answers[0].attribute.name, []
             for answer, there in zip(answers, self._judge.below(place, test)):
                 answer = both(known.get(name, answer), answer)
-                part = [rule for rule in rules if _meet(rule.box.get(name, answer), answer)]
+                part = [rule for rule in rules if meet(rule.box.get(name, answer), answer)]
                 below.append(self.node(part, {**known, name: answer}, there))
             self._tries -= len(rules) if first else 0
             results = yield below
@@ -135,19 +158,42 @@ class _Arranger:
         assert first
         return first, False
 
+    def _is_among(self, test: Claim, best: Sequence[Claim], place: Place) -> bool:
+        """Rules that do not say where the missing cells go may mean the right side."""
+        return any(
+            branch_pairs(replace(test, missing=side), one, place, self._judge)
+            for one in best
+            for side in ([test.missing] if test.missing is not None else [None, 0, 1])
+        )
+
     def _ways(
         self, rules: list[_Written], attribute: Attribute, place: Place, best: Sequence[Claim]
     ) -> Iterator[list[Condition]]:
         """Yield the answers of each test on one attribute that cuts through no rule."""
-        conditions = [rule.box.get(attribute.name) for rule in rules]
-        if attribute.type != NOMINAL and None not in conditions:
-            ends = sorted((c.above, c.at_most) for c in conditions if isinstance(c, Interval))
-            for top, (next_bottom, _) in zip(accumulate((high for _, high in ends), max), ends[1:]):
-                if top <= next_bottom:
-                    yield [Interval(attribute, -inf, top), Interval(attribute, top)]
-        if attribute.type != NOMINAL or None in conditions:
+        conditions = [rule.box[attribute.name] for rule in rules if attribute.name in rule.box]
+        if len(conditions) < len(rules):
             return
-        groups = _overlapping([each.values for each in conditions if isinstance(each, OneOf)])
+        known = [each for each in conditions if has_known(each)]
+        with_missing = [each for each in conditions if each.missing]
+        if attribute.type == NOMINAL:
+            ways = self._groupings(rules, known, place, best) if known else iter(())
+        else:
+            ways = _cuts(known)
+        for answers in ways:
+            if not with_missing:
+                yield answers
+            for side, answer in enumerate(answers if with_missing else ()):
+                if all(meet(each, answer) for each in with_missing if has_known(each)):
+                    yield [*answers[:side], sided(answer, True), *answers[side + 1 :]]
+        if known and with_missing and not any(map(has_known, with_missing)):
+            yield [is_known(attribute), is_missing(attribute)]
+
+    def _groupings(
+        self, rules: list[_Written], known: list[Condition], place: Place, best: Sequence[Claim]
+    ) -> Iterator[list[Condition]]:
+        """Yield the ways to divide the values of a nominal attribute."""
+        attribute = known[0].attribute
+        groups = _overlapping([each.values for each in known if isinstance(each, OneOf)])
         dialect, every = self._judge.dialect, frozenset().union(*groups)
         if len(groups) < 3 or not dialect.is_binary:
             if len(groups) > 1 or not any(each.attribute == attribute for each, _ in place.steps):
@@ -164,23 +210,38 @@ class _Arranger:
             if inside and inside != every:
                 yield [OneOf(attribute, inside), OneOf(attribute, every - inside)]
 
-    def _no_tree(self, rules: list[_Written], known: Box, left: dict[str, Attribute]) -> Exception:
+    def _forgotten(self, rules: list[_Written], known: Box, left: dict[str, Attribute]) -> _Written:
+        """Return a rule without an answer for the side of a cut that has none. Or else refuse."""
         for name in [name for name in left if all(name in rule.box for rule in rules)]:
             if len({rule.box[name] for rule in rules}) == 1:
                 own = rules[0].box[name]
-                rest = opposite(own) if name not in known else both(known[name], opposite(own))
-                return rules[0].item.error(
+                rest = _beside(own, known.get(name, is_known(left[name])))
+                if self._may_be_unfinished and has_known(rest):
+                    return _Written({**known, name: rest}, Claim(), rules[0].item)
+                raise rules[0].item.error(
                     f"{excerpt(str(own))} lacks a branch; add a rule for the rest, such as '{rest}'"
                 )
-        return rules[-1].item.error(
+        raise rules[-1].item.error(
             f"this rule and that of line {rules[0].item.line} overlap, or no test parts them; give "
             "a rule for each leaf, with every test on the way to it, and do not simplify them"
         )
 
 
-def _meet(first: Condition, second: Condition) -> bool:
-    common = both(first, second)
-    return bool(common.values) if isinstance(common, OneOf) else common.above < common.at_most
+def _beside(own: Condition, possible: Condition) -> Condition:
+    """Return some of what is possible that a condition leaves out."""
+    rest = both(possible, opposite(own))
+    if isinstance(own, Interval) and not has_known(rest):
+        rest = both(possible, Interval(own.attribute, own.at_most))
+    return rest if has_known(rest) else is_missing(own.attribute)
+
+
+def _cuts(conditions: Sequence[Condition]) -> Iterator[list[Condition]]:
+    """Yield the two sides of each cut that lies within none of some intervals."""
+    ends = sorted((each.above, each.at_most) for each in conditions if isinstance(each, Interval))
+    for top, (next_bottom, _) in zip(accumulate((high for _, high in ends), max), ends[1:]):
+        if top <= next_bottom:
+            attribute = conditions[0].attribute
+            yield [Interval(attribute, -inf, top), Interval(attribute, top)]
 
 
 def _overlapping(sets: Sequence[frozenset[str]]) -> list[frozenset[str]]:

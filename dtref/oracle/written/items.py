@@ -20,7 +20,7 @@ from ...errors import ModelError, excerpt
 DICT_EXAMPLE = "{'Outlook': {'Overcast': 'Yes', 'Sunny': {'Humidity': {'<= 70': 'Yes', ...}}}}"
 _J48_TITLE = re.compile(r"J48 (?:un)?pruned tree *", re.IGNORECASE)
 _AFTER_THE_TREE = re.compile(r"Number of Leaves\s+:.*|attribute +importance *", re.IGNORECASE)
-_ASIDE = re.compile(r"\s*(?:```\w*|# .*|dtref: .*|\$ .*dtref .*|def \w+\(.*\):\s*|[-=|│\s]*)")
+_ASIDE = re.compile(r"\s*(?:```\w*|# .*|dtref: .*|\$ .*dtref .*|def \w+\(.*\)(?::.*|\s*)|[-=|│\s]*)")
 _CLASS_WEIGHTS = re.compile(r"^weights: \[[\d., ]+\] (?=class: )")  # as scikit-learn prints them
 _INDENT = r"[\s|│─├└┣┗━┃]|[+`\\]?--+(?!>)|[-*•+]+(?=\s)"
 _ENSEMBLE = re.compile(r".* for .*: [\d,]+ trees?, [\d,]+ nodes?, depth \d+")
@@ -157,8 +157,10 @@ def _value_of(node: ast.expr) -> Any:
     name = getattr(node, "id", None) or getattr(node, "attr", None)
     if name in _CONSTANTS:
         return _CONSTANTS[name]
-    if isinstance(node, ast.Call) and len(node.args) == 1 and not node.keywords:
-        if ast.unparse(node.func) == "OrderedDict":
+    if isinstance(node, ast.Call) and len(node.args) == 1:
+        if re.fullmatch(r"(?:(?:np|numpy)\.)?array", ast.unparse(node.func)):
+            return _value_of(node.args[0])  # without its dtype
+        if ast.unparse(node.func) == "OrderedDict" and not node.keywords:
             return _value_of(_as_dict(node.args[0]))
         if re.fullmatch(r"(?:np|numpy)\.(?:str_|bool_?|u?int\d+|float\d+)", ast.unparse(node.func)):
             return _value_of(node.args[0])  # as NumPy prints its scalars

@@ -5,9 +5,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from math import inf
 
@@ -19,16 +20,24 @@ from ...data.table import Table
 from ...data.values import EPOCH, parse_iso, plain_number, spelling
 from ...errors import ModelError, excerpt
 from ...files.dates import parse_date
-from ...model.phrases import MOST_SIGNS, Names, Phrases, opposite, typed_number, unwrapped
+from ...model.phrases import MOST_SIGNS, Names, Phrases, typed_number, unwrapped
 from ...rules import Condition, Interval, OneOf
 from ...tables import NOMINAL, show_name
 from ..claims import Claim
 from .items import DICT_EXAMPLE, Item
+from .programs import Columns, class_codes
+from .sides import is_known, is_missing, opposite, sided
 
 _COUNTS = re.compile(r" ?\( *(\d[\d.e+-]*) *(?:/ *(\d[\d.e+-]*) *)?\)[.,;]?$", re.IGNORECASE)
 _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]][.;]?$")
 _LEAD = r"(?i:--?>|=>|[:=→⇒]|\b(?:then|return|is)\b)\s*"
 _ARROW = re.compile(r"--?>|==?>|[:→⇒]| [-\u2013\u2014] |\b(?:then|return)\b", re.IGNORECASE)
+_FIGURES = re.compile(r"[(\[](?=[^()\[\]]*\d)[^()\[\]]*[)\]][:?]?\s*$")  # such as [4+, 6-]
+_TITLE = re.compile(r"^(?:root(?: node)?|node|test|split(?: on)?)\b ?[:=]?", re.IGNORECASE)
+_OR_MISSING = re.compile(r"\sor missing\s*:?\s*$", re.IGNORECASE)
+_WHETHER_KNOWN = re.compile(r"\s*is (?:(missing)|known|not missing)\s*:?\s*", re.IGNORECASE)
+_AGAINST_A_HALF = re.compile(r"(.*?)(<=?|>=?) *0\.50*\s*:?\s*")  # as 0 is parted from 1
+_WORDS_FOR_A_LEAF = ("class", "value", "leaf", "label", "answer", "predict", "prediction")
 _NO_ANSWER = ("none", "null", "?")  # for a branch without rows
 _HALF_A_DIGIT = 5.0001e-7  # J48 prints thresholds to six decimals
 
@@ -36,15 +45,19 @@ _HALF_A_DIGIT = 5.0001e-7  # J48 prints thresholds to six decimals
 class Wording(Phrases):
     """Reads the parts of one tree."""
 
-    def __init__(self, table: Table, text: str = "", is_dict: bool = False) -> None:
+    def __init__(
+        self, table: Table, text: str = "", is_dict: bool = False, by_side: bool = False
+    ) -> None:
         super().__init__(table, self._date)
-        self._table, self._is_dict = table, is_dict
+        self._table, self._is_dict, self._by_side = table, is_dict, by_side
         self._is_wekas = bool(re.search(r"\(\d+\.\d+(?:E-?\d+)?[/)]", text))
         printed = re.search(r"(?m)^\|--- .* <= -?\d+\.(\d+)\s*$", text)  # by scikit-learn
         self._decimals = len(printed[1]) if printed else 0
         self._labels = {spelling(label): label for label in table.classes}
         self._classes = Names(self._labels)
-        self._targets = Names({table.target: 0, "class": 0, "value": 0})
+        self._targets = Names(dict.fromkeys([table.target, *_WORDS_FOR_A_LEAF]))
+        self._columns = Columns([attribute.name for attribute in table.attributes], text)
+        self._codes = class_codes(table, text)
 
     def _date(self, text: str) -> date | None:
         """Read a date as the table's file spelt it, or as Weka does: in milliseconds."""
@@ -55,6 +68,65 @@ class Wording(Phrases):
         known = self._table.reading.date_order
         dates = {parse_date(text, order) for order in ([known] if known else DATE_ORDERS)} - {None}
         return parse_iso(text) or (dates.pop() if len(dates) == 1 else None)
+
+    def attribute(self, text: str) -> tables.Attribute | None:
+        """Find a column by its name, or as a program names it."""
+        own = None if self._columns.overrules(text) else super().attribute(text)
+        if own or (name := self._columns.meant_by(text)) is None:
+            return own
+        return super().attribute(name)
+
+    def heading(self, item: Item) -> tables.Attribute | None:
+        """Find the attribute that stands alone above its answers, perhaps as "<Wind> (5 rows)"."""
+        if not item.children:
+            return None
+        if named := self.attribute(item.text):
+            return named
+        if self.condition(item.text):
+            return None
+        bare = _FIGURES.sub("", item.text).strip()
+        forms = bare, _TITLE.sub("", item.text), _TITLE.sub("", bare).strip(" <>*")
+        return next(filter(None, map(self.attribute, forms)), None)
+
+    def condition(self, text: str) -> Condition | None:
+        """Read a condition, which may take in the missing cells, or have counts after it."""
+        return self._decorated(super().condition, text) or self._of_a_dummy(text)
+
+    def answer(self, attribute: tables.Attribute, text: str) -> Condition | None:
+        """Read what follows an attribute's name."""
+        plain = self._decorated(partial(super().answer, attribute), text)
+        known = _WHETHER_KNOWN.fullmatch(text)
+        if known and (self._by_side or not plain):
+            return is_missing(attribute) if known[1] else is_known(attribute)
+        return plain or self._of_a_switch(attribute, text)
+
+    def _decorated(self, read: Callable[[str], Condition | None], text: str) -> Condition | None:
+        """A value may be named "missing" too. Then the learner's rule decides which is meant."""
+        for form in dict.fromkeys((text, _FIGURES.sub("", text))):
+            plain, side = read(form), _OR_MISSING.search(inner := unwrapped(form))
+            if side and (self._by_side or not plain) and (known := read(inner[: side.start()])):
+                return sided(known, True)
+            if plain:
+                return plain
+        return None
+
+    def _of_a_switch(self, attribute: tables.Attribute, text: str) -> Condition | None:
+        """Read "<= 0.5" of a column of true and false, which most programs hold as 1 and 0."""
+        cut = _AGAINST_A_HALF.fullmatch(text.strip())
+        if not cut or cut[1] or len(attribute.values) != 2:
+            return None
+        false, true = super().answer(attribute, "False"), super().answer(attribute, "True")
+        return false and true and (false if "<" in cut[2] else true)
+
+    def _of_a_dummy(self, text: str) -> Condition | None:
+        """Read "Wind_Weak <= 0.5", which is of a column that one-hot encoding made of Wind."""
+        cut = _AGAINST_A_HALF.fullmatch(text)
+        for joint in islice(re.finditer("[_=]", cut[1] if cut else ""), MOST_SIGNS):
+            assert cut
+            attribute = self.attribute(cut[1][: joint.start()])
+            if attribute and (value := super().answer(attribute, "= " + cut[1][joint.end() :])):
+                return opposite(value) if "<" in cut[2] else value
+        return None
 
     def leaf(self, text: str) -> Claim | None:
         """Read an answer, perhaps after the target's name, and before its counts or a remark."""
@@ -71,8 +143,8 @@ class Wording(Phrases):
         for lead in islice(re.finditer(_LEAD, bare), MOST_SIGNS):
             if self._targets.find(bare[: lead.start()]) is not None:
                 forms.append(bare[lead.end() :])
-        for form in dict.fromkeys(forms):
-            if (name := self._classes.find(form)) is not None:
+        for form in dict.fromkeys([*forms, *map(unwrapped, forms)]):
+            if (name := self._classes.find(self._codes.get(form, form))) is not None:
                 return Claim(self._labels[name])
             number = None if self._labels else typed_number(digits := unwrapped(form.rstrip(".;")))
             if number is not None:
@@ -88,6 +160,7 @@ class Wording(Phrases):
         """Return the test that has these branches. A cut's lower side must come first."""
         first = answers[0]
         claim = Claim(attribute=first.attribute)
+        claim.missing = next((side for side, each in enumerate(answers) if each.missing), None)
         if isinstance(first, Interval):
             key = first.attribute.name, first.at_most
             claim.threshold, claim.is_strict = self.strict.get(key, key[1]), key in self.strict
@@ -104,7 +177,7 @@ class Wording(Phrases):
 
     def refuse_rounded(self, item: Item, answer: Condition) -> None:
         """Refuse a threshold of scikit-learn's text whose rounding may have moved some rows."""
-        if self._decimals and isinstance(answer, Interval):
+        if self._decimals and isinstance(answer, Interval) and answer.at_most < inf:
             cells, half = self.distinct(answer.attribute), 0.5000001 * 0.1**self._decimals
             near = cells[bisect_left(cells, answer.at_most - half) :][:1]
             is_close = near and near[0] <= answer.at_most + half
@@ -118,13 +191,23 @@ class Wording(Phrases):
         self, item: Item, attribute: tables.Attribute | None, example: str = ""
     ) -> ModelError:
         """Name the line, what it may hold, and a form that can be read."""
-        advice = self.advice(re.sub(r"(?i)^if ", "", item.text), attribute)
-        advice = advice.replace("read as nominal", "read as nominal (--nominal)")
+        advice = self._what_is_wrong(re.sub(r"(?i)^(?:el)?if ", "", item.text), attribute)
         classes = f", and the classes are {show_names(self._labels)}"
         classes = classes if self._labels else ", and a leaf is a plain number such as 1075.5"
         return item.error(
             f"cannot read {excerpt(item.text)}: {advice}{classes}; {example or self.example()}"
         )
+
+    def _what_is_wrong(self, text: str, attribute: tables.Attribute | None) -> str:
+        for head, tail in self.divided(text):
+            if tail.strip() and (self.condition(head) or (attribute and self.answer(attribute, head))):
+                return f"{excerpt(tail.strip())} is no answer"
+        advice = self.advice(text, attribute)
+        if " has the values " in advice and re.search(r"[<>]=? *-?\d", text):
+            return f"{advice} (for a tree that was grown on codes, give the table of codes)"
+        if advice.startswith("the attributes") and not self._table.reading.header:
+            return f"the table has no header line, so {advice} (add one with the tree's names)"
+        return advice.replace("read as nominal", "read as nominal (--nominal)")
 
     def example(self, is_rule: bool = False) -> str:
         if self._is_dict:
@@ -141,8 +224,9 @@ class Wording(Phrases):
 
 def is_cut(answers: Sequence[Condition]) -> bool:
     """Tell whether two answers are the lower and the upper side of one threshold."""
-    low = answers[0]
-    return isinstance(low, Interval) and low.above == -inf and [*answers] == [low, opposite(low)]
+    low, *others = (sided(answer, False) for answer in answers)
+    is_low = isinstance(low, Interval) and low.above == -inf
+    return is_low and others == [sided(opposite(low), False)]
 
 
 def _rounding(digits: str, number: float) -> float:

@@ -24,12 +24,13 @@ def table_record(table: Table, most: tuple[int, int]) -> dict[str, Any]:
     return {"table": {"columns": [*columns], "rows": rows, "weights": [*table.fitting_weights()]}}
 
 
-def rows_record(rows: Rows, shown: Table) -> list[list[float]]:
+def rows_record(rows: Rows, shown: Table, drops_incomplete: bool) -> list[list[float]]:
     """List a node's rows by their number in the table, each with the weight that it has left."""
-    numbers: Sequence[int] = range(1, len(shown) + 1)
-    if len(rows.table) < len(shown):  # the learner has dropped those with a missing cell
-        numbers = [n for n, row in zip(numbers, zip(shown.labels, *shown.cells)) if None not in row]
-    return [[numbers[row], weight] for row, weight in sorted(rows.weights.items()) if weight]
+    cells = enumerate(zip(shown.labels, *shown.cells))
+    kept = [row for row, each in cells if not (drops_incomplete and None in each)]
+    if len(rows.table) < len(kept):  # the learner has also dropped those that weigh nothing
+        kept = [row for row in kept if shown.fitting_weights()[row]]
+    return [[kept[row] + 1, weight] for row, weight in sorted(rows.weights.items()) if weight]
 
 
 def table_grid(table: dict[str, Any], chosen: Sequence[Sequence[Any]] | None = None) -> Grid:
