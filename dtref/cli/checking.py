@@ -12,9 +12,10 @@ from typing import Any
 
 from ..base import limits
 from ..base.disk import naming
+from ..base.words import show_names
 from ..data.costs import with_costs
 from ..data.table import REGRESSION, Table
-from ..errors import ModelError, OptionError
+from ..errors import DataError, ModelError, OptionError
 from ..files.sheet import FileOptions, Roles
 from ..files.tables import read_table
 from ..files.text import Inputs
@@ -38,8 +39,7 @@ def check_command(options: Namespace) -> int:
     with progress():
         roles, file_options = roles_of(options), file_options_of(options)
         with naming(options.tree, ModelError):
-            lines = Inputs(limits.MODEL_BYTES).text(options.tree).lines()
-            tree, own = checking.understand("".join(lines), [])
+            tree, own = checking.understand(tree_text(options.tree, options.encoding), [])
             if own:
                 _read_as_trained(tree, roles, file_options)
                 roles.task = options.task = options.task or KINDS[tree["kind"]]
@@ -54,6 +54,7 @@ def check_command(options: Namespace) -> int:
     ):
         warn(options.data, [UNWEIGHTED])
     table = _in_trained_order(table, tree) if own else table
+    table = table if own else _typed_as_tested(table, tree, roles, options.tree)
     table, learner = with_orders(table, learner) if options.ordinal else (table, learner)
     with progress(), naming(options.tree):
         verdict = checking.check(
@@ -76,6 +77,35 @@ def check_command(options: Namespace) -> int:
         display(json.dumps(verdict.to_json()) if options.json else verdict)
     is_in_doubt = not verdict and (options.strict or not verdict.nodes)
     return FAILED_CHECK if verdict.failures or is_in_doubt else 0
+
+
+def tree_text(path: str, encoding: str | None) -> str:
+    """Read a file with a tree. The table's `encoding` serves only if the file is not Unicode."""
+    with Inputs(limits.MODEL_BYTES) as inputs:
+        try:
+            text = inputs.text(path)
+        except DataError as error:
+            if "workbook" in str(error):
+                raise ModelError("this is a document or an archive; save it as plain text") from None
+            if encoding is None:
+                raise
+            text = inputs.text(path, encoding)
+        return "".join(text.lines())
+
+
+def _typed_as_tested(table: Table, tree: Any, roles: Roles, path: str) -> Table:
+    """Take a column of numbers as nominal if the tree has a branch for each value, and say so."""
+    from ..oracle.written import typed_as_tested  # type: ignore[import, unused-ignore]
+
+    with naming(path):
+        typed: Table = typed_as_tested(tree, table)
+    names = [new.name for old, new in zip(table.attributes, typed.attributes) if old != new]
+    if declared := [name for name in names if name in roles.numeric]:
+        raise OptionError(f"{path} tests {show_names(declared)} by value; drop --numeric")
+    if names:
+        tell(f"taken as nominal, as the tree tests by value: {show_names(names)}")
+    roles.nominal = [*roles.nominal, *names]
+    return typed
 
 
 def _in_trained_order(table: Table, model: dict[str, Any]) -> Table:

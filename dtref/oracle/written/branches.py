@@ -88,7 +88,9 @@ class BranchReader:
         if done and (word := _CONDITIONAL.match(inner.text)) and (is_else or word[1]):
             first, asked = done[0][0], self._branch(inner, None, ())[0]
             is_more = isinstance(asked, OneOf) and not self._is_binary
-            if sided(asked, False) == sided(opposite(first), False) or (is_more and asked.attribute == first.attribute):
+            if sided(asked, False) == sided(opposite(first), False) or (
+                is_more and asked.attribute == first.attribute
+            ):
                 items[place:] = item.children if is_else else items[place:]
             elif not is_else:
                 items[place:] = [Item("else", item.line, item.indent, items[place:])]

@@ -20,7 +20,9 @@ from ...errors import ModelError, excerpt
 DICT_EXAMPLE = "{'Outlook': {'Overcast': 'Yes', 'Sunny': {'Humidity': {'<= 70': 'Yes', ...}}}}"
 _J48_TITLE = re.compile(r"J48 (?:un)?pruned tree *", re.IGNORECASE)
 _AFTER_THE_TREE = re.compile(r"Number of Leaves\s+:.*|attribute +importance *", re.IGNORECASE)
-_ASIDE = re.compile(r"\s*(?:```\w*|# .*|dtref: .*|\$ .*dtref .*|def \w+\(.*\)(?::.*|\s*)|[-=|│\s]*)")
+_ASIDE = re.compile(
+    r"\s*(?:```\w*|# .*|dtref: .*|\$ .*dtref .*|def \w+\(.*\)(?::.*|\s*)|[-=|│\s]*)"
+)
 _CLASS_WEIGHTS = re.compile(r"^weights: \[[\d., ]+\] (?=class: )")  # as scikit-learn prints them
 _INDENT = r"[\s|│─├└┣┗━┃]|[+`\\]?--+(?!>)|[-*•+]+(?=\s)"
 _ENSEMBLE = re.compile(r".* for .*: [\d,]+ trees?, [\d,]+ nodes?, depth \d+")

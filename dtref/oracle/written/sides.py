@@ -44,7 +44,7 @@ def both(first: Condition, second: Condition) -> Condition:
 
 
 def opposite(condition: Condition) -> Condition:
-    """Return the other known cells. It says nothing of the missing ones, unless only they are left."""
+    """Return the other known cells; or the missing ones, if no other number is left."""
     rest = phrases.opposite(condition)
     is_number = isinstance(rest, Interval)
     return sided(rest, is_number and not has_known(rest))

@@ -200,7 +200,9 @@ class Wording(Phrases):
 
     def _what_is_wrong(self, text: str, attribute: tables.Attribute | None) -> str:
         for head, tail in self.divided(text):
-            if tail.strip() and (self.condition(head) or (attribute and self.answer(attribute, head))):
+            if tail.strip() and (
+                self.condition(head) or (attribute and self.answer(attribute, head))
+            ):
                 return f"{excerpt(tail.strip())} is no answer"
         advice = self.advice(text, attribute)
         if " has the values " in advice and re.search(r"[<>]=? *-?\d", text):
