@@ -86,7 +86,9 @@ def tree_text(path: str, encoding: str | None) -> str:
             text = inputs.text(path)
         except DataError as error:
             if "workbook" in str(error):
-                raise ModelError("this is a document or an archive; save it as plain text") from None
+                raise ModelError(
+                    "this is a document or an archive; save it as plain text"
+                ) from None
             if encoding is None:
                 raise
             text = inputs.text(path, encoding)

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..errors import Error
-from . import BAD_INPUT, checking, commands, evaluation, oracle_commands, teaching
+from . import BAD_INPUT, checking, commands, evaluation, marking, oracle_commands, teaching
 from .arguments import parse
 from .terminal import tell
 
@@ -15,6 +15,7 @@ _HOMES = {
     "conform": oracle_commands,
     "evaluate": evaluation,
     "explain": teaching,
+    "mark": marking,
     "sample": teaching,
 }
 

@@ -39,7 +39,9 @@ def mark_command(options: Namespace) -> int:
     if options.json:
         emit(json.dumps(rows) + "\n")
     if unread := [row for row in rows if row["verdict"] is None]:
-        tell(f"warning: {counted(len(unread), 'answer')} could not be read, and got 0; mark by hand")
+        tell(
+            f"warning: {counted(len(unread), 'answer')} could not be read, and got 0; mark by hand"
+        )
     is_in_doubt = unread or any(row["verdict"]["unchecked"] for row in rows)
     return FAILED_CHECK if options.strict and is_in_doubt else 0
 

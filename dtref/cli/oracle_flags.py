@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The flags of `check` and `conform`."""
+"""The flags of `check`, `mark` and `conform`."""
 
 from __future__ import annotations
 
@@ -26,6 +26,14 @@ def add_oracle_commands(command: AddCommand) -> None:
     add("data", metavar="DATA", help=DATA_HELP)
     add("tree", metavar="TREE", help="indented lines, rules, a dict, JSON or a model")
     add("--strict", action="store_true", help="exit 1 if anything is unchecked")
+
+    mark = command(
+        "mark", "give each answer a mark out of 100, as CSV", *LEARNING, add_oracle_flags
+    )
+    add = mark.add_argument
+    add("data", metavar="DATA", help=DATA_HELP)
+    add("answers", metavar="ANSWER", nargs="+", help="a file with one student's tree")
+    add("--strict", action="store_true", help="exit 1 if any answer is unreadable or unchecked")
 
     conform = command("conform", "test another program", add_checkable_flags, add_oracle_flags)
     conform.usage = "dtref conform [flags] -- COMMAND..."

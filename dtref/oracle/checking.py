@@ -31,7 +31,7 @@ from .judge.referee import Referee
 from .judge.submission import Submission
 from .problem import Problem
 from .verdict import Finding, Verdict
-from .written import read_claim
+from .written import read_claim, typed_as_tested
 from .written.items import is_json_tree
 
 
@@ -65,6 +65,7 @@ def check(
     table = full_table(table)
     names = name_list("dialect", dialect)
     document, own = understand(tree, [attribute.name for attribute in table.attributes])
+    table = typed_as_tested(document, table)
     if learner is None and foreign.is_scikit_learn(tree):
         own = foreign.scikit_learn_learner(tree, table)
         names += foreign.SCIKIT_LEARN_DIALECTS

@@ -42,9 +42,8 @@ def test_rows_keep_their_numbers_and_cells_whatever_the_learner_does_to_them():
     assert "row x class 2 1 a 3 2 a 4 3 b 5 4 b" in text
     assert "They are rows 4, 5." in text
     weighted = line([None, 1, 2, 3, 4], "aaabb", weights=[2, 0, 2, 2, 2])
-    for missing in ("drop", "fractional"):
-        text = words(weighted, C45(missing=missing, mdl=False))
-        assert "4 (weight 2), 5 (weight 2)." in text
+    assert "It is row 3 (weight 2)." in words(weighted, C45(missing="drop", mdl=False))
+    assert "rows 1 (weight 0.667), 3 (weight 2)." in words(weighted, C45(mdl=False))
     assert "1 ? a 0.5 4 3 b 1" in words(table, ID3())
 
 

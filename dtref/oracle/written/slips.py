@@ -5,7 +5,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from ...base.words import counted, show_names
 from ...data.table import Table
@@ -16,13 +17,68 @@ from .wording import Wording
 
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")  # letters alone: "v1" is never taken for "v2"
 _MEASURES = frozenset(
-    "entropy gain gains gainratio info infogain information ratio splitinfo gini impurity "
-    "variance log ig gr".split()
+    [
+        "entropy",
+        "gain",
+        "gains",
+        "gainratio",
+        "info",
+        "infogain",
+        "information",
+        "ratio",
+        "splitinfo",
+        "gini",
+        "impurity",
+        "variance",
+        "log",
+        "ig",
+        "gr",
+    ]
 )
 _KEYWORDS = frozenset(
-    "if elif else otherwise when then and or not is in return def true false yes no none null "
-    "missing known root node test split on rule class value leaf label answer predict prediction "
-    "row obj feature np str array dtype".split()
+    [
+        "if",
+        "elif",
+        "else",
+        "otherwise",
+        "when",
+        "then",
+        "and",
+        "or",
+        "not",
+        "is",
+        "in",
+        "return",
+        "def",
+        "true",
+        "false",
+        "yes",
+        "no",
+        "none",
+        "null",
+        "missing",
+        "known",
+        "root",
+        "node",
+        "test",
+        "split",
+        "on",
+        "rule",
+        "class",
+        "value",
+        "leaf",
+        "label",
+        "answer",
+        "predict",
+        "prediction",
+        "row",
+        "obj",
+        "feature",
+        "np",
+        "str",
+        "array",
+        "dtype",
+    ]
 )
 _FORMULA = re.compile(r"\b[HEIGP] ?[(\[]|\blog_?2\b")
 _RESULT = re.compile(r"(?:(?<![<>!=])=|[≈:]) *[-\u2212]?[\d.,]*\d(?: bits?)?\W*$")
@@ -76,6 +132,7 @@ class _Speller:
         for name, values in self._columns:
             self._words.update({**name, **values})
         self._known = {**_words_in([table.target]), **self._words}
+        self._near: dict[str, list[str]] = {}
 
     def names_a_measure(self, text: str) -> bool:
         measures = (_words_in([text]).keys() & _MEASURES) - self._known.keys()
@@ -107,7 +164,9 @@ class _Speller:
     def _meant(self, word: str, line: str) -> str | None:
         if word in self._known or word in _KEYWORDS or word in _MEASURES:
             return None
-        near = _nearest(word, self._known)
+        if word not in self._near:
+            self._near[word] = _nearest(word, self._known)
+        near = self._near[word]
         if near[1:]:  # prefer the values of a column that the line names
             on_the_line = _words_in([line]).keys()
             named = [values for name, values in self._columns if name.keys() <= on_the_line]
@@ -137,7 +196,7 @@ def _is_within(typed: str, right: str, slips: int) -> bool:
     """
     if typed == right or not slips or abs(len(typed) - len(right)) > slips:
         return typed == right
-    same = len(commonprefix([typed, right]))
+    same = len([*takewhile(bool, map(eq, typed, right))])
     typed, right = typed[same:], right[same:]
     rests = [(typed[1:], right), (typed, right[1:]), (typed[1:], right[1:])]
     if typed[:2] == right[:2][::-1]:
