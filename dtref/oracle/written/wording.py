@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from math import inf
 
@@ -38,6 +38,7 @@ _OR_MISSING = re.compile(r"\sor missing\s*:?\s*$", re.IGNORECASE)
 _WHETHER_KNOWN = re.compile(r"\s*is (?:(missing)|known|not missing)\s*:?\s*", re.IGNORECASE)
 _AGAINST_A_HALF = re.compile(r"(.*?)(<=?|>=?) *0\.50*\s*:?\s*")  # as 0 is parted from 1
 _WORDS_FOR_A_LEAF = ("class", "value", "leaf", "label", "answer", "predict", "prediction")
+_REMEMBERED = 4096
 _NO_ANSWER = ("none", "null", "?")  # for a branch without rows
 _HALF_A_DIGIT = 5.0001e-7  # J48 prints thresholds to six decimals
 
@@ -58,6 +59,9 @@ class Wording(Phrases):
         self._targets = Names(dict.fromkeys([table.target, *_WORDS_FOR_A_LEAF]))
         self._columns = Columns([attribute.name for attribute in table.attributes], text)
         self._codes = class_codes(table, text)
+        # A line is tried at many divisions, whose pieces come again and again.
+        self._remembered_attribute = lru_cache(_REMEMBERED)(self._attribute)
+        self._remembered_condition = lru_cache(_REMEMBERED)(self._condition)
 
     def _date(self, text: str) -> date | None:
         """Read a date as the table's file spelt it, or as Weka does: in milliseconds."""
@@ -71,6 +75,9 @@ class Wording(Phrases):
 
     def attribute(self, text: str) -> tables.Attribute | None:
         """Find a column by its name, or as a program names it."""
+        return self._remembered_attribute(text)
+
+    def _attribute(self, text: str) -> tables.Attribute | None:
         own = None if self._columns.overrules(text) else super().attribute(text)
         if own or (name := self._columns.meant_by(text)) is None:
             return own
@@ -90,6 +97,9 @@ class Wording(Phrases):
 
     def condition(self, text: str) -> Condition | None:
         """Read a condition, which may take in the missing cells, or have counts after it."""
+        return self._remembered_condition(text)
+
+    def _condition(self, text: str) -> Condition | None:
         return self._decorated(super().condition, text) or self._of_a_dummy(text)
 
     def answer(self, attribute: tables.Attribute, text: str) -> Condition | None:
