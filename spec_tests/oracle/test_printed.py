@@ -143,6 +143,8 @@ def test_rparts_subsets_means_and_names():
     )
     assert check(table, text, CART())
     assert check(table, "1) root 3 38 4 *", CART(max_depth=0))
+    text = "1) root 2 1 0 (0.5 0.5)\n  2) x< 1.5 1 0 0 (1 0) *\n  3) x>=1.5 1 0 1 (0 1) *"
+    assert check(line([1, 2], [0, 1]), text, CART())
 
 
 def test_generated_code_names_its_columns_and_ends_in_an_else_that_no_row_reaches():

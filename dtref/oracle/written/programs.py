@@ -13,9 +13,8 @@ from ...model.phrases import Names
 from .items import Item
 
 _RPART_ROOT = re.compile(r"(?m)^ *1\) root +\d+ ")
-_RPART_NODE = re.compile(
-    r" *(\d{1,10})\) (.*\S) +\d+ +\d[\d.e+-]* +(\S.*?)( \([\d. e+-]+\))?( +\*)? *"
-)
+_RPART_NODE = re.compile(r"(\d{1,10})\) (.+) \d+ \d[\d.e+-]* (.+)")
+_RPART_SHARES = re.compile(r" \([\d. e+-]+\)$")
 _FEATURE = re.compile(r"\bfeature_\d+\b")
 _BY_POSITION = re.compile(r"feature_(\d{1,9})|\w+\[(\d{1,9})\]")
 _CELL_OF_A_ROW = re.compile(r"""\w+\[['"](.*)['"]\]|\w+\.(\w+)""")
@@ -59,11 +58,13 @@ def rpart_lines(text: str) -> list[Item]:
         return []
     lines = []
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if node := _RPART_NODE.fullmatch(line):
-            place, condition, answer, _, star = node.groups()
+        words = " ".join(line.split())
+        is_leaf = words.endswith(" *")
+        if node := _RPART_NODE.fullmatch(_RPART_SHARES.sub("", words.removesuffix(" *"))):
+            place, condition, answer = node.groups()
             leaf = answer if place == "1" else f"{condition}: {answer}"
-            if star or place != "1":
-                lines.append(Item(leaf if star else condition, number, int(place).bit_length()))
+            if is_leaf or place != "1":
+                lines.append(Item(leaf if is_leaf else condition, number, int(place).bit_length()))
     return lines
 
 
