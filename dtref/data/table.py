@@ -106,6 +106,18 @@ class Table(Stored, Displayable, tables.Table):
             self._distinct[attribute.name] = sorted(set(self.cells_of[attribute.name]) - {None})
         return self._distinct[attribute.name]
 
+    def decimals(self, attribute: tables.Attribute) -> int | None:
+        """Return how many decimals an ordered attribute's values need; None if it is over 9."""
+        if attribute.name not in self._decimals:
+            values = self.distinct(attribute)
+            enough = (n for n in range(10) if all(round(value, n) == value for value in values))
+            self._decimals[attribute.name] = next(enough, None)
+        return self._decimals[attribute.name]
+
+    @cached_property
+    def _decimals(self) -> dict[str, int | None]:
+        return {}
+
     @cached_property
     def _distinct(self) -> dict[str, list[float]]:
         return {}

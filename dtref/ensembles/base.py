@@ -52,7 +52,7 @@ class CartEnsemble(EnsembleLearner):
         root = CART(max_depth=0).learn(weighed(usable)).root
         columns, start = (table.attributes, table.target, table.classes), (0.0,) * len(root.weights)
         empty = Ensemble(*columns, self, root, (), start, reading=table.reading, costs=table.costs)
-        return self.build(usable, replace(empty, version=FORMAT_VERSION), grower, executor)
+        return self.build(usable, replace(empty, first_version=FORMAT_VERSION), grower, executor)
 
     def __post_init__(self) -> None:
         """Refuse options that are out of range."""

@@ -66,7 +66,7 @@ class Ensemble(Fitted):
     stopped: str = ""  # why there are fewer rounds than were asked for
     reading: Reading = field(default=Reading(), compare=False)
     costs: tuple[float, ...] = ()
-    version: int = 2  # of its file, which tells by which rules its bags and votes were made
+    first_version: int = field(default=2, compare=False)
 
     validation = None  # no member is pruned
     voting = Voting()
@@ -99,7 +99,6 @@ class Ensemble(Fitted):
     def to_json(self) -> dict[str, Any]:
         """Describe the ensemble for the model file."""
         document = self.heading("ensemble")
-        document["version"] = self.version
         document.update(root=self.root.to_json(), start=list(self.start), divisor=self.divisor)
         if self.out_of_bag:
             document["out_of_bag"] = asdict(self.out_of_bag)

@@ -25,6 +25,7 @@ class Fitted(Stored, Displayable):
     learner: Learner
     reading: Reading
     costs: tuple[float, ...]
+    first_version: int  # that was current when it was grown; pickles that do not say are of 2
 
     @property
     def task(self) -> str:
@@ -39,6 +40,8 @@ class Fitted(Stored, Displayable):
             "kind": f"{self.task}-{form}",
             "target": self.target,
         }
+        if self.first_version < FORMAT_VERSION:
+            heading["first_version"] = self.first_version
         if self.classes:
             heading["classes"] = list(self.classes)
         heading["attributes"] = [attribute.to_json() for attribute in self.attributes]

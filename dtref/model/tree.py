@@ -20,7 +20,7 @@ from ..tables import Label, show_mean, show_name, show_weight
 from ..trees import Draft, freeze
 from . import conditions  # noqa: F401, it tells the kernel's rules of branches for missing cells
 from .branch_words import BranchWords
-from .fitted import Fitted
+from .fitted import FORMAT_VERSION, Fitted
 from .groups import OR_MISSING, missing_branch, subset_of
 from .learner import Learner
 from .ties import VARIANCE
@@ -75,6 +75,7 @@ class Tree(Fitted, trees.Tree):
     reading: Reading = field(default=Reading(), compare=False)
     costs: tuple[float, ...] = ()  # of a mistake on each class, if `class_weight` gave them
     validation: Validation | None = None  # if alpha was chosen by cross-validation
+    first_version: int = field(default=2, compare=False)
 
     @classmethod
     def of(cls, root: Draft, table: Table, learner: Learner, validation: Validation | None) -> Tree:
@@ -97,7 +98,8 @@ class Tree(Fitted, trees.Tree):
             return Node(node.label, node.weights, children, draft.test, node.squared_error)
 
         columns = table.attributes, table.target, table.classes
-        return cls(*columns, freeze(root, make), learner, table.reading, table.costs, validation)
+        nodes = freeze(root, make)
+        return cls(*columns, nodes, learner, table.reading, table.costs, validation, FORMAT_VERSION)
 
     @property
     def root(self) -> Node:
@@ -160,6 +162,9 @@ class Tree(Fitted, trees.Tree):
 
     def answer(self, position: int) -> str:
         """Word the branch that leads to a node, without the attribute's name."""
+        if self.first_version < 3:  # a stored tree prints as it always has
+            _, test, branch = self.parents[position]
+            return test.answer(branch)
         return self._branch_words.answer(position)
 
     def condition(self, position: int) -> str:

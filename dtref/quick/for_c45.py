@@ -13,7 +13,7 @@ from typing import Any
 from ..data.table import Table
 from ..learners.c45.j48 import EPSILON, Scoring, is_zero
 from ..learners.c45.learner import C45
-from ..learners.c45.offers import VALUE_GAP, side_minimum
+from ..learners.c45.offers import VALUE_GAP, is_charged_as_in_j48, is_too_close, side_minimum
 from ..learners.rows import Crosstab
 from ..measures import Branches
 from ..model.groups import singletons
@@ -74,6 +74,9 @@ class RowsForC45(SortedRows):
         doubles, gap = self.plan.columns[attribute.name], VALUE_GAP if self.plan.learner.j48 else 0
         minimum = side_minimum(scan.known, len(self.tally), self.plan.learner.min_leaf)
         scan.admit(nextafter(minimum - EPSILON, minimum), doubles, gap)
+        if is_charged_as_in_j48(self.table, attribute):
+            values = scan.values
+            scan.free = {cut for cut in scan.cuts if is_too_close(values[cut - 1], values[cut])}
         return scan
 
     def crosstab(self, attribute: Attribute) -> Crosstab:
@@ -112,7 +115,8 @@ class RowsForC45(SortedRows):
         there. Halving shows only gains near the best, so the search for that gap stops short of
         their end; and if it finds none, every cut is scored.
         """
-        charge = log2(len(scan.cuts)) / self.total if self.plan.learner.mdl else 0.0
+        charged = max(len(scan.cuts) - len(scan.free), 1)
+        charge = log2(charged) / self.total if self.plan.learner.mdl else 0.0
         if len(self.tally) <= _FEW_CLASSES and self.total > _BLURRED * len(self.weights):
             clear = 2 * EPSILON + _SKIPPED_BITS * (len(self.tally) + 1) / self.total
             gains = _by_halving(scan, self.total, charge, _CHAIN * clear)

@@ -90,6 +90,7 @@ class Scan:
         if abs(self.unknown) < MARGIN * rows.total and len(order) < len(rows.weights):
             self.unknown = fsum([*rows.weights.values(), *map(neg, self.weights)])  # no rounding
         self.cuts: list[int] = []
+        self.free: set[int] = set()  # the cuts for which C4.5 makes no charge
         self.scores: list[float] = []
 
     @cached_property
@@ -127,7 +128,7 @@ class Scan:
                 tally[label] += weight
             groups.append((cells[order[start]], cells[order[end - 1]]))
             tallies.append(tally)
-        merged = len(self.cuts) - len(cuts)
+        merged = len(self.cuts) - len(cuts) - len(self.free.difference(cuts))
         return Crosstab(self._attribute, groups, tallies, self.unknown, len(order), merged)
 
 

@@ -50,4 +50,4 @@ def ensemble_from_json(document: Mapping[str, Any], bare: Tree) -> Ensemble:
         counts = (required(found, key, int) for key in ("rows", "left_out"))
         model = replace(model, out_of_bag=OutOfBag(score, *counts))
     stopped = required(document, "stopped", str) if "stopped" in document else ""
-    return replace(model, members=tuple(members), stopped=stopped, version=document["version"])
+    return replace(model, members=tuple(members), stopped=stopped, first_version=bare.first_version)

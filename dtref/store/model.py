@@ -107,10 +107,20 @@ def model_from_json(document: Any) -> Model:
     if reading.fold_case:
         attributes = ignoring_case(attributes)
     costs = numbers_of(document, "class_weight", len(classes)) if "class_weight" in document else ()
-    tree = Tree(attributes, target, classes, (), learner, reading, costs, validation_of(document))
+    history = reading, costs, validation_of(document), first_version_of(document)
+    tree = Tree(attributes, target, classes, (), learner, *history)
     if is_ensemble:
         return ensemble_from_json(document, tree)
     return replace(tree, nodes=nodes_from_json(list_of(document, "nodes", dict), tree))
+
+
+def first_version_of(document: Mapping[str, Any]) -> int:
+    """Return the version under whose rules a model was grown. Those of 1 and 2 are the same."""
+    key = "first_version" if "first_version" in document else "version"
+    version: int = required(document, key, int)
+    if not 1 <= version <= document["version"]:
+        raise ModelError("'first_version' must be from 1 to the file's own 'version'")
+    return max(version, 2)
 
 
 def stored_learner(document: Mapping[str, Any]) -> Learner:

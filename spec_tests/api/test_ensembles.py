@@ -121,7 +121,7 @@ def test_a_bad_option_is_refused(cli, words, message):
 def test_limits_refuse_before_the_work_is_done(monkeypatch):
     with refuses("'x' has over the limit of 300 categories"):
         fit(line(map(str, range(302)), "ab" * 151), CHAID())
-    monkeypatch.setattr(limits, "NODES", 1000)
+    monkeypatch.setattr(limits, "ENSEMBLE_NODES", 1000)
     grown, grow_one = [], Forest.grow_one
     monkeypatch.setattr(Forest, "grow_one", lambda *given: grown.append(1) or grow_one(*given))
     with refuses("would pass the limit of 1,000 nodes in all"):
@@ -201,7 +201,7 @@ def test_a_model_and_a_pickle_open_whole(tmp_path, case):
     dtref.save(model, tmp_path / "m.json")
     document = json.loads((tmp_path / "m.json").read_text())
     assert dtref.load(tmp_path / "m.json") == pickle.loads(pickle.dumps(model)) == model
-    assert (document["version"], "attributes" in str(document.get("members"))) == (2, False)
+    assert (document["version"], "attributes" in str(document.get("members"))) == (3, False)
 
 
 @pytest.mark.parametrize(
@@ -307,9 +307,9 @@ def test_a_bad_argument_is_refused_before_any_tree_is_grown(work, words):
 def test_an_ensemble_may_have_as_many_nodes_as_the_limit_and_no_more(monkeypatch):
     table, stumps = line(range(8), "aaabbabb"), Boosting(4, max_depth=1)
     stump = fit(table, dtref.CART(max_depth=1))
-    monkeypatch.setattr(limits, "NODES", 12)
+    monkeypatch.setattr(limits, "ENSEMBLE_NODES", 12)
     assert len(fit(table, stumps).members) == 4
-    monkeypatch.setattr(limits, "NODES", 11)
+    monkeypatch.setattr(limits, "ENSEMBLE_NODES", 11)
     with refuses("4 trees of about 3 nodes would pass the limit of 11 nodes"):
         fit(table, stumps)
     monkeypatch.setattr(limits, "NODE_WEIGHTS", 5)
@@ -319,7 +319,7 @@ def test_an_ensemble_may_have_as_many_nodes_as_the_limit_and_no_more(monkeypatch
 
 def test_a_fit_is_refused_early_only_if_it_is_set_to_pass_the_limit_by_half(monkeypatch):
     two = fit(line(range(8), "aaabbabb"), AdaBoost(2)).members
-    monkeypatch.setattr(limits, "NODES", 100)
+    monkeypatch.setattr(limits, "ENSEMBLE_NODES", 100)
     assert within_limits(two, 50) == two
     with refuses("51 trees of about 3 nodes"):
         within_limits(two, 51)

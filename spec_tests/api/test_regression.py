@@ -113,7 +113,7 @@ def test_a_model_and_a_pickle_open_whole(tmp_path, learner):
     tree = fit(RENTS, learner)
     dtref.save(tree, tmp_path / "model.json")
     document = json.loads((tmp_path / "model.json").read_text())
-    assert (document["version"], document["kind"]) == (2, "regression-tree")
+    assert (document["version"], document["kind"]) == (3, "regression-tree")
     assert {"value" in node for node in document["nodes"] if "children" not in node} == {True}
     assert dtref.load(tmp_path / "model.json") == pickle.loads(pickle.dumps(tree)) == tree
 
@@ -123,7 +123,7 @@ def test_a_model_and_a_pickle_open_whole(tmp_path, learner):
     [
         ('"value":641.0', '"value":"641"', "'value'"),
         ('"squared_error":113690.0', '"squared_error":-1', "squared_error"),
-        ('"version": 2', '"version": 1', "'kind'"),
+        ('"version": 3', '"version": 1', "'kind'"),
         ('"alpha": 0.0', '"alpha": "cv"', "validation"),
     ],
 )

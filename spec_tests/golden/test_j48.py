@@ -32,9 +32,8 @@ def test_each_edge_case_under_each_set_of_options(path):
 def test_recorded_random_tables(number):
     request, run = RECORDED[number]["request"], RECORDED[number]["reply"]
     table = Problem.from_request(request, None).table()
-    assert_same_as_j48(
-        table, dtref.fit(table, catalogue.learner_from_json(request["learner"])), run, text=False
-    )
+    learner = catalogue.learner_from_json({**request["learner"], "j48": True})
+    assert_same_as_j48(table, dtref.fit(table, learner), run, text=False)
 
 
 def test_c45_is_the_default_and_prints_as_weka_does():

@@ -20,6 +20,27 @@ RELEASES = sorted((GOLDEN / "releases").iterdir())
 FIRST = GOLDEN / "releases" / "1.0.0"
 PICKLES = sorted((GOLDEN / "releases").glob("*/*.pickle"))
 MODELS = sorted((GOLDEN / "releases").glob("*/tree-*.json"))
+BEFORE_2 = (FIRST, GOLDEN / "releases" / "1.1.0")
+# What is learnt anew, and since 2.0 by other rules: bags by weight, missing cells to one side,
+# absent values with the heavier child, and branches worded without what is ruled out.
+FROM_STORED_INPUTS = {
+    "table of numbers": {"tree", "folds"},
+    "learner chaid": {"tree"},
+    "learner forest": {"tree"},
+}
+FROM_SCRATCH = {
+    **FROM_STORED_INPUTS,
+    **{f"learner {name}": {"text"} for name in ("adaboost", "boosting")},
+    "learner forest": {"text", "tree"},
+    "tree chaid": {"text"},
+    "tree cart-costs": {"text", "rules"},
+    "tree forest": {"text", "learner", "members", "classes", "probabilities"},
+    "tree adaboost": {"learner", "members", "probabilities"},
+    "tree boosting": {"learner", "members", "classes", "probabilities"},
+    "tree forest-numbers": {"text", "learner", "members", "numbers"},
+    "tree boosting-numbers": {"learner", "members", "numbers"},
+    "estimator with a forest": {"classes", "probabilities"},
+}
 
 
 def each(paths):
@@ -31,10 +52,20 @@ def recorded(folder, name):
     return json.loads((folder / f"{name}.json").read_text())
 
 
-def now_and_then(values, folder):
-    """Return today's answers for what a release stored, and the answers that it gave."""
-    then = recorded(folder, "answers")
+def as_loaded(folder):
+    """Return a release's answers. Until 2.0, C4.5 was J48 to the letter without saying so."""
+    text = (folder / "answers.json").read_text()
+    if folder in BEFORE_2:
+        text = re.sub(r"(C45\([^)]*)\)", r"\1, j48=True)", text)
+    return json.loads(text)
+
+
+def now_and_then(values, folder, then, changed):
+    """Return today's answers and a release's, less the `changed` ones, which must all differ."""
     now = {name: release.answers(values[name]) for name in then}
+    for name in changed.keys() & then.keys() if folder in BEFORE_2 else ():
+        for key in changed[name]:
+            assert now[name].pop(key) != then[name].pop(key), (name, key)
     return without_the_working(without_gains(now), then) if folder == FIRST else (now, then)
 
 
@@ -59,7 +90,7 @@ def without_the_working(now, then):
 @each(PICKLES)
 def test_every_pickle_opens_and_gives_the_answers_that_it_gave(path):
     values = pickle.loads(path.read_bytes())
-    now, then = now_and_then(values, path.parent)
+    now, then = now_and_then(values, path.parent, as_loaded(path.parent), FROM_STORED_INPUTS)
     assert now == then
     assert values["table"] == release.mixed_table()
     assert hash(values["table"]) == hash(release.mixed_table())
@@ -92,13 +123,13 @@ def test_a_pickle_opens_before_anything_is_imported(path):
 
 @each(MODELS)
 def test_every_model_opens_and_gives_the_answers_that_it_gave(path):
-    then = {name.replace(" ", "-"): said for name, said in recorded(path.parent, "answers").items()}
+    then = {name.replace(" ", "-"): said for name, said in as_loaded(path.parent).items()}
     assert release.answers(dtref.load(path)) == then[path.stem]
 
 
 @each(RELEASES)
 def test_the_same_tables_still_give_the_same_trees_and_working(path):
-    now, then = now_and_then(release.stored_values(), path)
+    now, then = now_and_then(release.stored_values(), path, recorded(path, "answers"), FROM_SCRATCH)
     del now["report"], then["report"]  # the oracle may gain cases
     if path == FIRST:
         put_right(now, then)

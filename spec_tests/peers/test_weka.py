@@ -53,7 +53,7 @@ def test_the_recorded_trees_of_the_public_data_sets(shared, name):
     runs = json.loads((shared / "j48" / f"{name}.json").read_text())["runs"]
     assert len(runs) == 7
     for flags, run in runs.items():
-        assert_same_as_j48(table, dtref.fit(table, j48_learner(flags)), run)
+        assert_same_as_j48(table, dtref.fit(table, j48_learner(flags, j48=False)), run)
     for flags in ("-C 0.25 -M 2", "-B"):
         assert check(table, runs[flags]["text"], j48_learner(flags))
 

@@ -85,4 +85,4 @@ def random_problem(seed, sizes=(6, 12, 25, 50, 120, 400)):
         "confidence": pick([0.25, 0.25, 0.1, 0.01, 0.5, 0.6]),
         "min_leaf": pick([2, 2, 1, 1, 0, 5, 30]),
     }
-    return Problem.of(table, dtref.C45(**switches, **options))
+    return Problem.of(table, dtref.C45(**switches, **options, j48=True))

@@ -100,13 +100,13 @@ _J48_FLAGS = {
 }
 
 
-def j48_learner(flags):
+def j48_learner(flags, j48=True):
     words = flags.split()
     options = dict(_J48_FLAGS[word] for word in words if word in _J48_FLAGS)
     for flag, name in (("-C", "confidence"), ("-M", "min_leaf")):
         if flag in words:
             options[name] = json.loads(words[words.index(flag) + 1])
-    return dtref.C45(**options)
+    return dtref.C45(**options, j48=j48)
 
 
 def both_ways(work):

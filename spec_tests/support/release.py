@@ -174,11 +174,14 @@ def answers_of_a_model(model):
 
 
 def as_written_today(document):
-    """Return an older model file as version 2 with every option, and with nothing else changed."""
-    defaults = {"min_split": 0, "min_gain": 0}
-    defaults = {"id3": defaults, "cart": {**defaults, "folds": 10, "seed": 0, "ordinal": []}}
+    """Return an older model file as version 3 with every option, and with nothing else changed."""
+    if document["version"] == 3:
+        return document
+    id3 = {"min_split": 0, "min_gain": 0}
+    cart = {**id3, "folds": 10, "seed": 0, "ordinal": [], "max_leaves": None}
+    defaults = {"id3": id3, "cart": cart, "c45": {"j48": True}}
     learner = {**defaults.get(document["learner"]["algorithm"], {}), **document["learner"]}
-    return {**document, "version": 2, "learner": learner}
+    return {**document, "version": 3, "first_version": 2, "learner": learner}
 
 
 def write_lines(path, record):

@@ -1,5 +1,6 @@
 """Tables and learners for the laws. Small pools of values make ties and duplicates common."""
 
+from dataclasses import replace
 from datetime import date, datetime
 
 from hypothesis import strategies as st
@@ -71,11 +72,12 @@ id3s = st.builds(
     **_common,
 )
 carts = st.builds(dtref.CART, criterion=st.sampled_from(["gini", "gain"]), **_common)
+sided_carts = carts.map(lambda cart: replace(cart, missing="side"))
 c45s = st.builds(
     dtref.C45,
     confidence=st.sampled_from([0.25, 0.1, 0.5]),
     **dict.fromkeys(
-        ("prune", "raising", "collapse", "binary", "laplace", "mdl", "snap"), st.booleans()
+        ("prune", "raising", "collapse", "binary", "laplace", "mdl", "snap", "j48"), st.booleans()
     ),
     **{**_common, "min_leaf": st.sampled_from([1, 1, 2])},
 )

@@ -8,6 +8,7 @@ from math import fsum, log2
 from typing import Any
 
 from ...data.attribute import DATE
+from ...data.table import Table
 from ...discretize import Gap, gaps
 from ...measures import Branches, Counts
 from ...model.groups import Groups
@@ -20,6 +21,7 @@ from ..rows import Crosstab, Rows
 from .j48 import EPSILON, Scoring, at_least, exceeds
 
 VALUE_GAP = 1e-5  # in J48, no cut falls between values that are this close
+_GAP_DECIMALS = 5
 SIDE_SHARE = 0.1  # each side of a cut needs this share of the average class's weight,
 SIDE_CAP = 25  # but no more than this
 
@@ -76,6 +78,8 @@ def appraise_ordered(rows: Rows, crosstab: Crosstab, options: Any, scoring: Scor
         needed = show_weight(minimum)
         return Appraisal(attribute, objection=f"too few rows: a cut needs {needed} on each side")
     tried, gains = len(cuts) + crosstab.merged, [scoring.gain(both, unknown) for _, _, both in cuts]
+    if is_charged_as_in_j48(rows.table, attribute):
+        tried = max(tried - sum(is_too_close(low, high) for low, high, _ in cuts), 1)
     best = scan_winner(gains, EPSILON)
     if best is None:
         return Appraisal(attribute, None, "no cut has any gain", tried)
@@ -103,8 +107,22 @@ def admissible_gaps(crosstab: Crosstab, minimum: float, j48: bool) -> list[Gap]:
         (low, high, branches)
         for low, high, branches in gaps(crosstab)
         if at_least(min(map(fsum, branches)), minimum)
-        if not j48 or low + VALUE_GAP < float(high)
+        if not (j48 and is_too_close(low, high))
     ]
+
+
+def is_too_close(low: float, high: float) -> bool:
+    """Tell whether J48 overlooks the gap between two values."""
+    return not low + VALUE_GAP < float(high)
+
+
+def is_charged_as_in_j48(table: Table, attribute: Attribute) -> bool:
+    """Tell whether the gaps that J48 overlooks are free of charge, though they may be cut.
+
+    In a column with five decimals, rounding hides some of the smallest steps from J48. Not to
+    charge for those keeps the trees that J48 grows from such data.
+    """
+    return table.decimals(attribute) == _GAP_DECIMALS
 
 
 def _j48_threshold(rows: Rows, attribute: Attribute, low: float, high: float, snap: bool) -> float:

@@ -84,6 +84,10 @@ def _rated(test: Claim, division: Division, gain: float) -> Candidate:
     return Candidate(test, division, gain, ratio)
 
 
+def _needs_five_decimals(values: Sequence[float]) -> bool:
+    return all(round(x, 5) == x for x in values) and any(round(x, 4) != x for x in values)
+
+
 class J48Growth(Judge):
     """Grows the tree for one problem."""
 
@@ -103,6 +107,7 @@ class J48Growth(Judge):
             size = fsum(weight for _, weight in pairs)
         self.root = [pair for pair in pairs if pair[0][-1] is not None]
         self._values = cache(lambda column: sorted({row[column] for row, _ in pairs} - {None}))
+        self._has_five_decimals = cache(lambda column: _needs_five_decimals(self._values(column)))
         many = [
             each.type == NOMINAL and 0.3 * size - len(each.values) <= TINY
             for each in problem.attributes
@@ -223,7 +228,10 @@ class J48Growth(Judge):
         if winner is None:
             return Candidate(objection="no cut has any gain")
         cut = cuts[winner]
-        charge = log2(len(cuts)) / (fsum(known) + cut.unknown) if self.options.mdl else 0.0
+        charged = len(cuts)
+        if self._has_five_decimals(column):
+            charged = sum(each.description[0] + 1e-5 < each.description[1] for each in cuts) or 1
+        charge = log2(charged) / (fsum(known) + cut.unknown) if self.options.mdl else 0.0
         if gains[winner] - charge < TINY:
             return Candidate(objection="the MDL charge takes all its gain")
         test = self.claim(column, cut)

@@ -11,6 +11,7 @@ from itertools import accumulate
 from math import fsum, isqrt
 from typing import Any
 
+from ....store.model import first_version_of
 from ....store.strict_json import required
 from ...claims import Claim
 from ...dialects import Dialect
@@ -41,7 +42,7 @@ def judge_bags(
 ) -> Iterator[Verdict]:
     """The problem's rows must be in canonical order, and their weights without the costs."""
     forest: Any = problem.learner
-    if reason := _why_bags_are_unknown(problem, costs, model["version"]):
+    if reason := _why_bags_are_unknown(problem, costs, first_version_of(model)):
         yield Verdict(0, unchecked=(Finding("bags", reason),))
         return
     problem, attributes = _with_counts_as_rows(problem), len(problem.attributes)

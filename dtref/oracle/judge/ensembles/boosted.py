@@ -10,6 +10,7 @@ from math import exp, frexp, fsum, isclose, log, sqrt
 from typing import Any
 
 from ....data.table import REGRESSION
+from ....store.model import first_version_of
 from ...claims import Claim
 from ...dialects import Dialect
 from ...problem import Example, Problem
@@ -116,7 +117,7 @@ def judge_boosting(
         steps = {output: _steps(root, problem) for output, (root, _) in in_round.items()}
         loss_at = partial(_loss, problem, scores, steps, present)
         vote = members[first][1].get("vote")
-        if model["version"] < 3:  # no round was shortened then
+        if first_version_of(model) < 3:  # no round was shortened then
             vote = learner.rate
         elif not _is_rightly_halved(vote, learner.rate, loss_at, size):
             vote = _halved(learner.rate, loss_at)
