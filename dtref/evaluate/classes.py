@@ -104,7 +104,7 @@ class ClassScore:
         self._classes, self._class_weight = dict.fromkeys(known), class_weight
         self._cells: dict[tuple[Label, Label], float] = defaultdict(float)
         self._usual = Fraction()  # the weight that the training majority gets right
-        self._rows, self._weighted = 0, False
+        self.rows, self.weighted = 0, False
         # For the AUC: the two classes, and their weights at each probability of the second.
         self._pair = known if ranks and len(known) == 2 else ()
         self._chances: dict[float, list[float]] = defaultdict(lambda: [0.0, 0.0])
@@ -119,7 +119,7 @@ class ClassScore:
             self._cells[actual, predicted] += weight
             right, total = right + weight * (actual == predicted), total + weight
             self._usual += Fraction(weight) if actual == usual else 0
-            self._rows, self._weighted = self._rows + 1, self._weighted or weight != 1
+            self.rows, self.weighted = self.rows + 1, self.weighted or weight != 1
             self._classes[actual] = None
             if len(self._classes) > limits.CLASSES:
                 fault = f"the test rows have over {limits.CLASSES:,} classes"
@@ -147,7 +147,7 @@ class ClassScore:
             cost = fsum(each * (a - r) for each, a, r in zip(costs, actual, right))
             baseline_cost = fsum(sorted(each * a for each, a in zip(costs, actual))[:-1])
         return Evaluation(
-            method=f"{method}, {counted(self._rows, 'row')}",
+            method=f"{method}, {counted(self.rows, 'row')}",
             classes=classes,
             confusion=confusion,
             accuracy=accuracy,
@@ -156,7 +156,7 @@ class ClassScore:
             precision=dict(zip(classes, map(ratio, right, predicted))),
             recall=dict(zip(classes, map(ratio, right, actual))),
             f1={c: ratio(2 * r, a + p) for c, r, a, p in zip(classes, right, actual, predicted)},
-            weighted=self._weighted,
+            weighted=self.weighted,
             auc=_area_under_curve(self._chances) if len(classes) == 2 else None,
             cost=cost,
             baseline_cost=baseline_cost,

@@ -64,7 +64,7 @@ class NumberScore:
 
     def __init__(self) -> None:
         self._trees, self._baseline, self._spread = Misses(), Misses(), Misses()
-        self._rows, self._weight, self._weighted = 0, 0.0, False
+        self.rows, self._weight, self.weighted = 0, 0.0, False
         self._first, self._mean = 0.0, 0.0  # the mean is measured from the first number
 
     def add(self, tree: Model, examples: Iterable[tuple[Row, Any, float]]) -> float | None:
@@ -72,7 +72,7 @@ class NumberScore:
         own, total, usual = Misses(), 0.0, float(tree.root.label)
         for row, actual, weight in examples:
             if actual is not None:
-                self._rows, self._weighted = self._rows + 1, self._weighted or weight != 1
+                self.rows, self.weighted = self.rows + 1, self.weighted or weight != 1
             if actual is not None and weight:
                 miss = actual - estimate(tree, row)
                 own.add(miss, weight)
@@ -100,5 +100,5 @@ class NumberScore:
             figures += [each.root / sqrt(self._weight), each.absolute / self._weight, r2]
         if not all(map(isfinite, filter(None, figures))):
             raise DataError("the errors overflow; check the test rows' target, or scale it down")
-        title = f"{method}, {counted(self._rows, 'row')}"
-        return RegressionEvaluation(title, **dict(zip(_FIGURES, figures)), weighted=self._weighted)
+        title = f"{method}, {counted(self.rows, 'row')}"
+        return RegressionEvaluation(title, **dict(zip(_FIGURES, figures)), weighted=self.weighted)

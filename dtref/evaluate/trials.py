@@ -84,6 +84,8 @@ def cross_validate_observed(
         score.add(tree, _examples(tree, in_fold(table, fold))) for fold, tree in zip(parts, trees)
     ]
     kind = "stratified cross-validation" if table.classes else "cross-validation"
+    score.weighted = table.weights.count(1.0) + table.weights.count(0.0) < len(table)
+    score.rows = len(_with_a_target(table))  # a row that counts for several is in several folds
     result = score.summary(f"{folds}-fold {kind}, seed {seed}")
     result = replace(result, fold_scores=tuple(each for each in scores if each is not None))
     return _in_context(result, whole_tree, table), whole_tree

@@ -59,16 +59,21 @@ def value_set(attribute: Attribute, values: frozenset[str], missing: bool) -> On
     return (OneOfOrMissing if missing else OneOf)(attribute, values)
 
 
+def sided(condition: Condition, missing: bool) -> Condition:
+    """Return a condition that a missing cell meets, or does not, under `missing="side"`."""
+    if isinstance(condition, Interval):
+        return interval(condition.attribute, condition.above, condition.at_most, missing)
+    return (OneOfOrUnknown if missing else OneOf)(condition.attribute, condition.values)
+
+
 def _narrowed_with_missing(test: Any, branch: int, earlier: Condition | None) -> Condition:
     if isinstance(test, Cuts) and branch > len(test.thresholds):  # missing cells alone
         at_most = earlier.at_most if isinstance(earlier, Interval) else inf
         return interval(test.attribute, inf, at_most, True)
     known = narrowed.dispatch(object)(test, branch, earlier)
     missing = branch == test.missing and (earlier is None or earlier.missing)
-    if isinstance(known, Interval):
-        return interval(test.attribute, known.above, known.at_most, missing)
-    if missing and isinstance(test, SidedGroups):
-        return OneOfOrUnknown(test.attribute, known.values)
+    if isinstance(known, Interval) or isinstance(test, SidedGroups):
+        return sided(known, missing)
     return value_set(test.attribute, known.values, missing)
 
 

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Widening a tree's rules as far as they go without changing the class of any complete row."""
+"""Widening a tree's rules as far as they go without changing the class of any complete row.
+
+Under `missing="side"` a missing cell is one more value, and so no row's class changes.
+"""
 
 from __future__ import annotations
 
@@ -10,10 +13,11 @@ from math import fsum, inf
 from typing import Any
 
 from ..errors import OptionError
-from ..rules import Box, Interval, OneOf
+from ..rules import Box, Condition, Interval, OneOf
 from ..tables import Label
 from ..trees import Cuts
-from .groups import MissingBranch
+from .conditions import sided
+from .groups import missing_branch
 from .tree import Node, Tree
 
 Widened = tuple[Box, list[int], list[int]]  # a box, the leaves wholly in it, and those partly in it
@@ -27,7 +31,7 @@ def widened_boxes(
     Each subtree of one class starts a box, the heaviest first, unless an earlier box has
     already taken in all its leaves. At the end, boxes that the others cover are dropped.
     """
-    if isinstance(tree.root.test, MissingBranch):
+    if tree.learner.algorithm == "chaid" and tree.root.test:
         raise OptionError("simplify does not apply to CHAID, whose branches are already merged")
     verdicts = _shared_verdicts(tree, labels)
     found: dict[int, Widened] = {}
@@ -35,7 +39,7 @@ def widened_boxes(
     seeds = list(_seeds(tree, boxes, verdicts))
     for seed in sorted(seeds, key=lambda each: -fsum(tree.nodes[each].weights)):
         if not all(coverage[leaf] for leaf in _reach(tree, boxes[seed], seed)):
-            wide, top = _widen(tree, boxes, verdicts, seed)
+            wide, top = _Widening(tree, boxes, verdicts, seed).widest()
             found[seed] = (wide, *_contents(tree, boxes, wide, top))
             coverage.update(found[seed][1])
     for seed, (_, leaves, _) in reversed(list(found.items())):
@@ -68,62 +72,94 @@ def _seeds(tree: Tree, boxes: Mapping[int, Box], verdicts: list[Label | None]) -
             waiting += [child for child in reversed(node.children) if child in entered]
 
 
-def _widen(
-    tree: Tree, boxes: Mapping[int, Box], verdicts: list[Label | None], seed: int
-) -> tuple[Box, int]:
-    """Relax the tests above a subtree, the nearest first, while the tree still agrees.
+class _Widening:
+    """Relaxes the tests above one subtree, the nearest first, while the tree still agrees."""
 
-    Return the box, and a node that has all of it below: no search need start higher.
-    """
+    def __init__(
+        self, tree: Tree, boxes: Mapping[int, Box], verdicts: list[Label | None], seed: int
+    ) -> None:
+        self._tree, self._boxes, self._verdicts, self._seed = tree, boxes, verdicts, seed
+        self._box = dict(boxes[seed])
+        self._top = seed  # a node that has all the box below it: no search need start higher
 
-    def agrees(start: int) -> bool:
-        waiting = [start]
+    def widest(self) -> tuple[Box, int]:
+        """Return the box, and a node that has all of it below."""
+        # For each attribute and side, the ever looser bounds on the way up, and its highest test.
+        bounds: dict[tuple[str, int], list[float]] = {}
+        highest, position = {}, self._seed
+        while position:
+            position, test, branch = self._tree.parents[position]
+            key = test.attribute.name, branch if isinstance(test, Cuts) else 0
+            bounds.setdefault(key, []).extend(test.thresholds if isinstance(test, Cuts) else ())
+            highest[key] = position
+        for (name, side), thresholds in bounds.items():
+            old = self._box[name]
+            start = min(self._top, highest[name, side])  # a node comes before all that are below it
+            if isinstance(old, OneOf):
+                self._keep(self._more_values(old, start), start)
+            else:
+                self._keep(self._looser(old, side, thresholds, start), start)
+        for name in list(self._box) if self._tree.unseen_is_missing else ():
+            start = min(self._top, *(node for key, node in highest.items() if key[0] == name))
+            old = self._box[name]
+            self._keep(sided(old, old.missing or self._agrees(sided(old, True), start)), start)
+        return _tidy(self._tree, self._box), self._top
+
+    def _keep(self, condition: Condition, start: int) -> None:
+        if condition != self._box[condition.attribute.name]:
+            self._box, self._top = self._with(condition), start
+
+    def _with(self, condition: Condition) -> Box:
+        return {**self._box, condition.attribute.name: condition}
+
+    def _agrees(self, condition: Condition, start: int) -> bool:
+        """Tell whether all the box would still have the seed's class, under this condition."""
+        box, waiting = self._with(condition), [start]
         while waiting:
             position = waiting.pop()
-            if verdicts[position] is None:
-                waiting += _entered(tree.nodes[position], box)
-            elif verdicts[position] != verdicts[seed]:
+            if self._verdicts[position] is None:
+                waiting += _entered(self._tree.nodes[position], box)
+            elif self._verdicts[position] != self._verdicts[self._seed]:
                 return False
         return True
 
-    # For each attribute and side, the ever looser bounds on the way up, and its highest test.
-    bounds: dict[tuple[str, int], list[float]] = {}
-    highest, position, top, box = {}, seed, seed, dict(boxes[seed])
-    while position:
-        position, test, branch = tree.parents[position]
-        key = test.attribute.name, branch if isinstance(test, Cuts) else 0
-        bounds.setdefault(key, []).extend(test.thresholds if isinstance(test, Cuts) else ())
-        highest[key] = position
-    for (name, side), thresholds in bounds.items():
-        old = new = box[name]
-        start = min(top, highest[name, side])  # a node comes before all that are below it
-        if isinstance(old, OneOf):
-            added, useful = set(), set()
-            for value in set(old.attribute.values) - old.values:
-                box[name] = OneOf(old.attribute, frozenset([value]))
-                if agrees(start):
-                    added.add(value)
-                    useful.update([value] if _contents(tree, boxes, _tidy(box), start)[0] else [])
-            is_all = len(added) + len(old.values) == len(old.attribute.values)
-            new = OneOf(old.attribute, old.values | (added if is_all else useful))  # to save a rule
-        else:
-            for bound in [*sorted(thresholds, reverse=side == 1)[1:], -inf if side else inf]:
-                box[name] = replace(old, above=bound) if side else replace(old, at_most=bound)
-                if not agrees(start):
-                    break
-                new = box[name]
-        box[name], top = (old, top) if new == old else (new, start)
-    return _tidy(box), top
+    def _more_values(self, old: OneOf, start: int) -> OneOf:
+        """Add the values that agree: all of them to save a condition, or those that save a rule."""
+        added, useful = set(), set()
+        for value in set(old.attribute.values) - old.values:
+            alone = OneOf(old.attribute, frozenset([value]))
+            if self._agrees(alone, start):
+                added.add(value)
+                box = _tidy(self._tree, self._with(alone))
+                leaves, _ = _contents(self._tree, self._boxes, box, start)
+                useful.update([value] if leaves else [])
+        is_all = len(added) + len(old.values) == len(old.attribute.values)
+        return replace(old, values=old.values | (added if is_all else useful))
+
+    def _looser(self, old: Interval, side: int, thresholds: list[float], start: int) -> Interval:
+        """Move one bound out, from threshold to threshold."""
+        widest = old
+        for bound in [*sorted(thresholds, reverse=side == 1)[1:], -inf if side else inf]:
+            wider = replace(old, above=bound) if side else replace(old, at_most=bound)
+            if not self._agrees(wider, start):
+                break
+            widest = wider
+        return widest
 
 
-def _tidy(box: Box) -> Box:
-    return {name: condition for name, condition in box.items() if not _is_vacuous(condition)}
+def _tidy(tree: Tree, box: Box) -> Box:
+    """Drop the conditions that every row meets."""
+    return {
+        name: condition
+        for name, condition in box.items()
+        if not _takes_every_value(condition) or (tree.unseen_is_missing and not condition.missing)
+    }
 
 
-def _is_vacuous(condition: Interval | OneOf) -> bool:
+def _takes_every_value(condition: Interval | OneOf) -> bool:
     if isinstance(condition, OneOf):
         return len(condition.values) == len(condition.attribute.values)
-    return condition == Interval(condition.attribute)
+    return (condition.above, condition.at_most) == (-inf, inf)
 
 
 def _entered(node: Node, box: Box) -> Iterable[int]:
@@ -133,9 +169,15 @@ def _entered(node: Node, box: Box) -> Iterable[int]:
     if condition is None:
         return node.children
     if isinstance(condition, OneOf):
-        return {node.children[test.branch(value)] for value in condition.values}
-    (threshold,) = test.thresholds
-    return node.children[condition.above >= threshold : 1 + (condition.at_most > threshold)]
+        branches = set(map(test.branch, condition.values))
+    else:
+        threshold = min(test.thresholds, default=inf)
+        has_values = condition.above < condition.at_most
+        goes = (condition.above < threshold, condition.at_most > threshold)
+        branches = {branch for branch in (0, 1) if has_values and goes[branch]}
+    if condition.missing:
+        branches.add(missing_branch(test))
+    return [node.children[branch] for branch in sorted(branches)]
 
 
 def _reach(tree: Tree, box: Box, start: int) -> Iterator[int]:
@@ -165,6 +207,9 @@ def _contents(
 
 
 def _within(inner: Interval | OneOf | None, outer: Interval | OneOf) -> bool:
+    if inner is None or inner.missing > outer.missing:
+        return False
     if isinstance(inner, Interval) and isinstance(outer, Interval):
-        return outer.above <= inner.above and inner.at_most <= outer.at_most
+        is_inside = outer.above <= inner.above and inner.at_most <= outer.at_most
+        return is_inside or inner.above == inf
     return isinstance(inner, OneOf) and isinstance(outer, OneOf) and inner.values <= outer.values

@@ -20,6 +20,7 @@ from dtref.show import draw, explain
 from ..support import GOLDEN, TENNIS, close, data, line, refuses
 from ..support.ensembles import models_and_rows
 from ..support.exported import expected, on_python, on_sqlite
+from ..support.regression import numbers
 
 fewer = settings(max_examples=settings().max_examples // 2)
 SMALL = {
@@ -127,16 +128,14 @@ def test_limits_refuse_before_the_work_is_done(monkeypatch):
     with refuses("would pass the limit of 1,000 nodes in all"):
         fit(data("tennis"), Forest(trees=10_000))
     assert len(grown) == 2
-    with refuses("lower the rate"):
-        fit(dtref.sample("rents"), Boosting(rate=1000))
+    with refuses("scale"):
+        fit(numbers([1, 2], [-1e152, 1e152]), Boosting())
 
 
-def test_costs_are_no_part_of_an_out_of_bag_score_and_chaid_warns_of_them(cli):
+def test_costs_are_no_part_of_an_out_of_bag_score():
     table = line("u" * 40, "aaab" * 10)
-    model = fit(table, Forest(trees=30), class_weight={"b": 50})  # so it always says b
+    model = fit(table, Forest(trees=99), class_weight={"b": 9})  # so it always says b
     assert (model.out_of_bag.score, bool(check(table, model))) == (close(0.25), True)
-    said = cli("fit", TENNIS, "--algorithm", "chaid", "--class-weight", "balanced")[2]
-    assert "its p-values no longer hold" in said
 
 
 def test_chaids_reason_says_whether_the_cell_was_missing():

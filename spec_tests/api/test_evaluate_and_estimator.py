@@ -101,7 +101,7 @@ def test_parameters_weights_and_codes():
     model.fit([[1], [2], [3]], [7, 8, 9], sample_weight=[1, 2, 0])
     assert str(model.tree_) == "x0 = 1: 7 (1)\nx0 = 2: 8 (2)"
     assert list(model.classes_) == [7, 8, 9]
-    with pytest.warns(UserWarning, match="min_leaf is a weight"):
+    with pytest.warns(UserWarning, match="scaled to average 1"):
         TreeClassifier().fit(ROWS, LABELS, [1 / 14] * 14)
     assert TreeClassifier().fit([{"class": 1}], ["a"]).tree_.target == "class_"
 

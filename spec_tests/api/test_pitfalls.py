@@ -67,10 +67,11 @@ def test_close_and_huge_numbers_are_separated(learner, pair, tmp_path):
     assert [every_answer(tree, {"x": value}) for value in pair] == [{"a"}, {"b"}]
 
 
-def test_c45_keeps_its_minimum_and_its_gap():
+def test_c45_keeps_its_minimum_but_only_j48_its_gap():
     assert fit(line([1, 2], "ab")).leaves == 1
-    assert fit(line([0.3] * 9 + [0.300001] * 9, "a" * 9 + "b" * 9)).leaves == 1
-    assert fit(line([2**53] * 9 + [2**53 + 1] * 9, "a" * 9 + "b" * 9)).leaves == 1
+    for low, high in ((0.3, 0.300001), (2**53, 2**53 + 1)):
+        table = line([low] * 9 + [high] * 9, "a" * 9 + "b" * 9)
+        assert [fit(table, dtref.C45(j48=j48)).leaves for j48 in (False, True)] == [2, 1]
 
 
 @separating

@@ -264,13 +264,6 @@ def test_a_long_path_is_thinned_but_keeps_its_choices(cli, write):
     assert re.search(r"\d  (cv, )?1se\n", output)
 
 
-def test_one_standard_error_warns_of_weights_that_are_far_from_counts(cli, write):
-    path = write("x,y,w\n1,1,500\n2,2,500\n3,5,500\n")
-    for rule in ("cv", "1se"):
-        said = cli("fit", path, *NUMBER, "--weight", "w", "--alpha", rule)[2]
-        assert ("these 3 rows for 1500 rows" in said) == (rule == "1se")
-
-
 def test_dates_are_not_sent_to_regression(cli, write):
     path = write("x,y\n" + "".join(f"{n % 3},2024-01-{n:02}\n" for n in range(1, 29)))
     said = cli("fit", path)[2]

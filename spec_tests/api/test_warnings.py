@@ -49,7 +49,7 @@ def test_a_warning_does_not_wait_for_the_fit(cli, write, monkeypatch, words):
     ("weights", "shares"), [([1e-8, 3e-8], [0.25, 0.75]), ([0, 0], [0.5, 0.5])]
 )
 def test_probabilities_add_up_to_1_however_little_the_rows_weigh(weights, shares):
-    tree = dtref.fit(line("uv", "ab", weights=weights))
+    tree = dtref.fit(line("uv", "ab", weights=weights), dtref.C45(j48=True))
     assert list(dtref.probabilities(tree, {}).values()) == close(shares)
 
 

@@ -14,13 +14,17 @@ from dtref import fit
 from dtref.api.fitting import fit_observed
 from dtref.learners.c45.pessimistic import Pruning, estimated_errors
 from dtref.learners.observer import Observer
+from dtref.oracle import check
 from dtref.show import explain
 from dtref.store.model import model_from_json
 
-from ..support import close, line
+from ..support import close, line, refuses, shape
 from ..support.strategies import (
+    NUMERIC,
     c45s,
+    raw_tables,
     tables,
+    to_table,
 )
 
 pytestmark = pytest.mark.usefixtures("plain_and_quick")
@@ -140,9 +144,63 @@ def test_c10_a_leaf_is_labelled_by_its_weights_and_predicts_by_its_probabilities
 def test_c10_a_tree_without_weight_gives_even_shares():
     """J48 keeps rows of weight 0. Its own probabilities are then 0, and do not add up to 1."""
     table = line("uv", "ab", weights=[0, 0])
-    assert dtref.probabilities(dtref.fit(table), {}) == {"a": 0.5, "b": 0.5}
-    assert dtref.probabilities(dtref.fit(table, dtref.C45(laplace=True)), {}) == {
+    tree = dtref.fit(table, dtref.C45(j48=True))
+    assert dtref.probabilities(tree, {}) == {"a": 0.5, "b": 0.5}
+    assert dtref.probabilities(dtref.fit(table, dtref.C45(laplace=True, j48=True)), {}) == {
         "a": 0.5,
         "b": 0.5,
     }
-    assert model_from_json(dtref.fit(table).to_json()) == dtref.fit(table)
+    assert model_from_json(tree.to_json()) == tree
+    with refuses("no row has both a class"):
+        dtref.fit(table)
+
+
+def leaves_by_default_and_in_j48(table):
+    return [fit(table, dtref.C45(j48=j48)).leaves for j48 in (False, True)]
+
+
+def test_c13_heavy_rows_can_be_cut():
+    """J48 wants 50 rows for a cut with a weight of 25 on each side."""
+    table = line([1, 2, 3], "aab", weights=[400, 500, 600])
+    assert leaves_by_default_and_in_j48(table) == [2, 1]
+
+
+def test_c13_a_column_with_many_values_is_not_barred_by_one_that_offers_nothing():
+    """J48 then has no gain to average."""
+    table = to_table([[colour, 1, colour.upper()] for colour in "rgby" * 3])
+    assert leaves_by_default_and_in_j48(table) == [4, 1]
+
+
+@pytest.mark.parametrize(("low", "high"), [(2e-6, 3e-6), (1e-5, 2e-5), (1000, 1000.000001)])
+def test_c13_close_values_can_be_parted(low, high):
+    """J48 takes them for one value."""
+    assert leaves_by_default_and_in_j48(line([low, high] * 9, "ab" * 9)) == [2, 1]
+
+
+@given(raw_tables(pools=NUMERIC[:3], most=40), c45s, st.sampled_from([2**-30, 2**-200, 2**40]))
+def test_c13_the_unit_of_a_column_changes_no_test(rows, learner, unit):
+    """A power of two scales every value and midpoint exactly."""
+    scaled = [[*(cell and cell * unit for cell in row[:-1]), row[-1]] for row in rows]
+    first, second = (fit(to_table(each), replace(learner, j48=False)) for each in (rows, scaled))
+    assert [(n.attribute, n.threshold and n.threshold * unit, n.weights) for n in first.nodes] == [
+        (n.attribute, n.threshold, n.weights) for n in second.nodes
+    ]
+
+
+def test_c13_a_step_that_j48_overlooks_is_charged_for_unless_the_column_has_five_decimals():
+    """Of the two cuts, J48 sees only the one between 0.00002 and 1."""
+    for middle, charged in ((0.00002, 1), (0.000015, 2)):
+        table = line([0.00001] * 4 + [middle] * 4 + [1] * 4, "a" * 4 + "b" * 8)
+        offer = root_offer(table, dtref.C45())
+        assert (offer["test"], offer["charge"]) == ("x <= 1e-05", close(log2(charged) / 12))
+        assert check(table, fit(table))
+
+
+@given(tables(pools=[[0, 1e-6, 2e-6, 1], [1.00001, 1.00002, 1.00003, 1.00004], "uvwxyz"]), c45s)
+def test_c13_the_checker_takes_either_reading_unless_it_is_told_to_take_j48s(table, learner):
+    """It grows the tree under each."""
+    ours, j48s = (replace(learner, j48=j48) for j48 in (False, True))
+    mended, literal = fit(table, ours), fit(table, j48s)
+    assert [bool(check(table, tree, ours)) for tree in (mended, literal)] == [True, True]
+    if shape(mended) != shape(literal):
+        assert not check(table, mended, j48s)

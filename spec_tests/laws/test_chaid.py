@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import CART, CHAID, classify, fit, measures, probabilities
+from dtref.learners.chaid.learner import bin_edges
 from dtref.learners.chaid.significance import Significance, log_tail, ways_to_merge
+from dtref.learners.rows import Rows
 from dtref.oracle import check
 
 from ..support import close, line, nested, refuses
@@ -187,3 +189,30 @@ def test_an_ordinal_is_held_to_its_order_and_must_exist():
     for kind in (CART, CHAID):
         with refuses("ordinal names 'y'; the attributes are x"):
             fit(table, kind(ordinal="y"))
+
+
+@given(st.lists(st.integers(1, 200), min_size=2, max_size=14), st.sampled_from([2, 3, 10]))
+def test_h2_few_values_have_a_bin_each_and_so_has_one_that_fills_a_bin(weights, bins):
+    """A value is alone in its bin if it and the value before it are both edges."""
+    table = line(range(len(weights)), "a" * len(weights), weights=weights)
+    edges = {-1, *bin_edges(Rows.at_root(table), table.attributes[0], bins)}
+    for value, weight in enumerate(weights):
+        if len(weights) <= bins or weight * bins >= sum(weights):
+            assert {value - 1, value} <= edges
+
+
+@pytest.mark.parametrize("rare", [[1] * 4, [0.5, 1.5, 2.5, 3.5, *range(4, 16)]])
+def test_h2_rare_values_beside_a_common_one_are_seen(rare):
+    """By shares alone, all the rows would be in the last bin."""
+    table = line([0] * 10 * len(rare) + rare, "a" * 10 * len(rare) + "b" * len(rare))
+    assert nested(fit(table, CHAID()))["thresholds"] == [0]
+
+
+@given(tables(), st.sampled_from([0.1, 7, 100]), st.data())
+def test_h12_a_cost_changes_what_a_leaf_answers_and_no_test(table, cost, data):
+    """A dear mistake is no more evidence than a cheap one."""
+    learner, dear = data.draw(chaids_for(table)), table.classes[0]
+    plain, costed = fit(table, learner), fit(table, learner, class_weight={dear: cost})
+    assert [node.test for node in costed.nodes] == [node.test for node in plain.nodes]
+    for ours, own in zip(costed.nodes, plain.nodes):
+        assert ours.weights == (own.weights[0] * cost, *own.weights[1:])

@@ -27,10 +27,10 @@ def by_refitting(table, learner, costs=None):
     for beta in betas:
         errors = []
         for fold in random_folds(table, used, learner.folds, learner.seed):
-            kept = [row for row in used if row not in fold]
+            kept = [row for row in used if table.weights[row] > fold.get(row, 0)]
             rest = dtref.Table.from_rows(  # anew, so that it has only its own rows' values
                 [rows[row] for row in kept],
-                weights=[table.weights[row] for row in kept],
+                weights=[table.weights[row] - fold.get(row, 0) for row in kept],
                 nominal=[each.name for each in table.attributes if each.values],
                 values={"class": table.classes} if table.classes else {},
                 task=table.task,
@@ -40,14 +40,15 @@ def by_refitting(table, learner, costs=None):
                 actual, answer = rows[row]["class"], dtref.trace(tree, rows[row]).label
                 is_number = table.task == "regression"
                 loss = (actual - answer) ** 2 if is_number else (actual != answer)
-                errors.append((table.weights[row], loss * (costs or {}).get(actual, 1)))
+                errors.append((fold[row], loss * (costs or {}).get(actual, 1)))
         risk = fsum(w * e for w, e in errors) / total
         found.append((risk, sqrt(fsum(w * (e - risk) ** 2 for w, e in errors)) / total))
     return found
 
 
-def assert_chosen_by_definition(table, rule, costs=None):
-    learner = CART(folds=min(3, len(table) - table.weights.count(0)), seed=7, max_depth=3)
+def assert_chosen_by_definition(table, rule, costs=None, missing="fractional"):
+    folds = min(3, len(table) - table.weights.count(0))
+    learner = CART(folds=folds, seed=7, max_depth=3, missing=missing)
     tree = fit(table, replace(learner, alpha=rule), class_weight=costs)
     stages, risks = tree.validation.stages, by_refitting(table, learner, costs)
     assert [(each.error, each.standard_error) for each in stages] == list(map(close, risks))
@@ -70,6 +71,13 @@ def test_r11_one_tree_for_each_fold_gives_the_risks_of_refitting_at_every_alpha(
     assert_chosen_by_definition(table, rule)
 
 
+@fewer
+@given((tables() | number_tables()).filter(has_two_rows))
+def test_r11_so_it_does_when_missing_cells_take_a_side(table):
+    """A held-out row follows the side, and so does a value that only its fold has."""
+    assert_chosen_by_definition(table, "cv", missing="side")
+
+
 @pytest.mark.parametrize("rule", ["cv", "1se"])
 def test_r11_on_a_table_where_the_two_rules_differ(rule):
     """Small tables mostly choose one leaf by both."""
@@ -89,7 +97,7 @@ def test_r11_a_value_that_only_the_fold_has_is_unseen():
 def test_r11_folds_are_dealt_from_the_canonical_order():
     """The first shuffle of the stream 0 begins with these draws, and the file's order is moot."""
     table = data("tennis")
-    folds = random_folds(table, range(14), 7, 0)
+    folds = list(map(list, random_folds(table, range(14), 7, 0)))
     order = [7, 12, 13, 3, 6, 5, 4, 14, 10, 9, 8, 11, 2, 1]
     assert folds[0][0] + 1 == order[0xE220A8397B1DCDAF % 14]
     backwards = table.take(range(13, -1, -1))

@@ -235,7 +235,10 @@ def test_t2_a_step_is_0_where_the_loss_has_no_curvature():
 def test_b1_a_member_chooses_as_cart_does(learner):
     """Its first tree sees the table's own weights, and for two classes Gini is a variance."""
     table = data("tennis")
-    assert fit(table, learner).members[0].tree.root.test == fit(table, dtref.CART()).root.test
+    assert (
+        fit(table, learner).members[0].tree.root.test
+        == fit(table, dtref.CART(missing="side")).root.test
+    )
 
 
 @pytest.mark.parametrize("learner", [Forest(3), AdaBoost(3), Boosting(3, 0.5, 1)])
@@ -252,3 +255,70 @@ def test_importance_averages_the_members_shares_but_in_boosting_adds_their_falls
             parts[name] += size * share
     shares = {name: part / fsum(parts.values()) for name, part in parts.items()}
     assert dtref.feature_importance(model) == close(shares)
+
+
+def picks(model):
+    """Return the mean weight of each class in the bags."""
+    tallies = [member.tree.root.weights for member in model.members]
+    return [fsum(column) / len(tallies) for column in zip(*tallies)]
+
+
+@pytest.mark.parametrize("weights", [[0.5, 0.5, 1.5], [20, 20, 60], [2e8, 2e8, 6e8]])
+@pytest.mark.parametrize(("cost", "share"), [(1, 0.4), (6, 0.8)])
+def test_f2_rows_are_picked_in_proportion_to_weight_and_a_cost_adds_no_picks(weights, cost, share):
+    """The first class has two fifths of the weight, or at a cost of 6 four fifths."""
+    model = fit(line(range(3), "aab", weights=weights), Forest(300), class_weight={"a": cost})
+    first, second = picks(model)
+    assert first + second == close(sum(weights))
+    assert first / sum(weights) == pytest.approx(share, abs=0.06)
+
+
+def test_f2_equal_weights_that_are_no_counts_leave_the_bags_as_they_are():
+    """Each pick then weighs what a row does."""
+    table = data("tennis")
+    heavier = fit(replace(table, weights=(1.5,) * 14), Forest(5, max_depth=0))
+    assert picks(heavier) == close([1.5 * each for each in picks(fit(table, Forest(5)))])
+
+
+def training_losses(table, model):
+    """Return the loss before the first round and after each, from the model's own answers."""
+    size, losses = len(model.members) // model.learner.rounds or 1, []
+    for end in range(0, len(model.members) + 1, size):
+        part, terms = replace(model, members=model.members[:end]), []
+        for row, weight in zip(table.rows(), table.weights):
+            if weight and table.classes:
+                terms.append(-weight * log(probabilities(part, row)[row["class"]]))
+            elif weight:
+                terms.append(weight * (row["class"] - estimate(part, row)) ** 2)
+        losses.append(fsum(terms))
+    return losses
+
+
+@fewer
+@given(either, st.sampled_from([0.1, 1, 3, 100]), st.sampled_from(["side", "fractional"]))
+def test_t4_no_round_raises_the_training_loss(table, rate, missing):
+    """A short enough step leaves the scores as they are."""
+    losses = training_losses(table, fit(table, Boosting(4, rate, missing=missing)))
+    assert all(after <= before + 1e-9 * (1 + before) for before, after in zip(losses, losses[1:]))
+
+
+def test_t4_a_vote_is_halved_no_more_than_it_must_be():
+    """A leaf's squared error falls at any rate under 2. The checker knows that too."""
+    table = numbers(range(4), [0, 0, 8, 8])
+    models = [fit(table, Boosting(1, rate)) for rate in (1.9, 3, 20)]
+    assert [model.members[0].vote for model in models] == [1.9, 1.5, 1.25]
+    for vote in (20, 1.25, 0.625, 1.2):
+        voted = replace(models[-1], members=(replace(models[-1].members[0], vote=vote),))
+        assert bool(check(table, voted)) == (vote == 1.25)
+
+
+def test_t4_a_rare_class_does_not_throw_the_scores_out():
+    """Newton's step for a class of one row in 61 is over 30, and the next ones are vast."""
+    cells = [row % 7 for row in range(60)] + [3, 3, 5]
+    table = line(cells, [*("ab"[cell > 3] for cell in cells[:60]), *"cde"])
+    model = fit(table, Boosting(20, rate=1))
+    losses = training_losses(table, model)
+    assert (min(member.vote for member in model.members) < 1, losses[-1] < losses[0] / 4) == (
+        True,
+        True,
+    )

@@ -88,7 +88,7 @@ def test_a7_the_paths_of_a_row_with_a_missing_cell():
     ]
 
 
-def test_a8_a_value_outside_a_subset_goes_second_unless_the_attribute_lacks_it():
+def test_a8_a_value_that_the_attribute_lacks_gets_the_answer_of_the_node():
     """The second branch stands for the attribute's other values, not for any text."""
-    tree = fit(line("uuuv", "aaab", values={"x": "uvw"}), dtref.CART())
-    assert [classify(tree, {"x": value}) for value in "uvwz"] == list("abba")
+    tree = fit(line("uuvvvw", "aaabbb", values={"x": "uvwx"}), dtref.CART(max_depth=1))
+    assert [classify(tree, {"x": value}) for value in "uvwxz"] == list("abbba")

@@ -36,7 +36,7 @@ def at_the_root(table, learner):
 )
 def test_c5_a_leaf_has_a_reason(table, reason, mean_gain):
     """There is a mean gain only if some test is counted in it."""
-    choice = at_the_root(table, C45())
+    choice = at_the_root(table, C45(j48=True))
     assert (choice.tied, choice.mean_gain) == ((), mean_gain)
     assert choice.reason.startswith(reason)
 
@@ -51,7 +51,7 @@ def test_c5_the_mean_gain_is_that_of_the_documents():
     [
         (line("uuuuuv", "aaabbb"), C45(), "two branches of 2", 0),
         (line("uuuuuv", "aaabbb"), C45(binary=True), "two branches of 2", 0),
-        (line([1, 2, 3, *[None] * 3], "aaabbb"), C45(min_leaf=3), "fewer than 6 rows", 0),
+        (line([1, 2, 3, *[None] * 3], "aaabbb"), C45(min_leaf=3, j48=True), "fewer than 6 rows", 0),
         (line([1, 1, 1, 1, 1, 2], "aaabbb"), C45(min_leaf=3), "a cut needs 3 on each side", 0),
         (line([1, 1, 2, 2, 3, 3], "ababab"), C45(), "no cut has any gain", 2),
         (line(range(6), "aaabbb"), C45(), "", 3),

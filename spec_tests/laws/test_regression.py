@@ -153,11 +153,11 @@ def test_r8_equal_targets_make_a_leaf_but_a_fall_of_zero_does_not(target):
 
 @both_ways
 def test_r9_a_missing_cell_blends_the_means_and_an_unseen_value_takes_the_nodes():
-    """u has three quarters of the weight, and w was declared but never met."""
+    """u has three quarters of the weight, and so takes w, which was declared but never met."""
     rows = [["u", 1, 10], ["u", 1, 10], ["u", 2, 16], ["v", 2, 100]]
     table = dtref.Table.from_rows(rows, "axy", values={"a": "uvw"}, task="regression")
     answers = [estimate(fit(table), {"a": a, "x": 2}) for a in ("u", None, "z", "w")]
-    assert answers == [16, 0.75 * 16 + 0.25 * 100, 34, 100]
+    assert answers == [16, 0.75 * 16 + 0.25 * 100, 34, 16]
 
 
 @fewer

@@ -11,7 +11,7 @@ from .strategies import awkward_tables, probes
 _common = {
     "min_leaf": st.sampled_from([1, 1, 2, 0]),
     "max_depth": st.sampled_from([None, 1, 2]),
-    "missing": st.sampled_from(["fractional", "fractional", "drop"]),
+    "missing": st.sampled_from(["side", "side", "fractional", "drop"]),
 }
 _few, _rates = st.sampled_from([1, 2, 4]), st.sampled_from([0.1, 1, 0.5])
 forests = st.builds(dtref.Forest, _few, st.sampled_from([None, 1]), st.integers(0, 3), **_common)

@@ -29,7 +29,7 @@ MANY_VALUES = 0.3  # values per row, from which an attribute is left out of the 
 MEAN_GAIN_SLACK = 0.001  # how far below the mean gain a test may be and still win
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class C45(TreeLearner):
     """Gain ratio among the tests of at least average gain, then pessimistic pruning.
 

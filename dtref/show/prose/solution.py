@@ -38,6 +38,13 @@ LEARNER_NAMES = {
 }
 
 
+_COSTS_AS_WEIGHTS = "A row's weight includes"
+_USE_OF_COSTS = {
+    "chaid": "In the finished tree, but not while it grows, a row's weight includes",
+    "forest": "A row's chance to be picked includes",
+}
+
+
 def introduction(record: Record) -> Iterator[Block]:
     name = LEARNER_NAMES[record["learner"]["algorithm"]]
     yield Heading(1, f"How {name} learns {show_name(record['target'])}")
@@ -49,7 +56,8 @@ def introduction(record: Record) -> Iterator[Block]:
     )
     if "class_weight" in record:
         costs = terms(list(map(show_number, record["class_weight"])), ", ")
-        target += f" A row's weight includes the cost of a mistake on its class: {costs}."
+        use = _USE_OF_COSTS.get(record.get("member_of", record["learner"]["algorithm"]))
+        target += f" {use or _COSTS_AS_WEIGHTS} the cost of a mistake on its class: {costs}."
     yield Words(f"The table has {counted(record['rows'], 'row')}. {target}")
     if "lines" in record["limits"]:
         yield Words("This is a shortened working. Its last lines name the flags that open more.")

@@ -11,12 +11,15 @@ from ...data.table import REGRESSION, Table
 from ...errors import OptionError, excerpt
 from ...learners.base import TreeLearner
 from ...learners.cart.regression import NumberRows
+from ...learners.cart.sides import with_side
 from ...learners.grower import Grower
 from ...learners.rows import Rows
-from ...model.groups import Groups
+from ...model.conditions import sided
+from ...model.groups import OR_MISSING, Groups, subset_of
 from ...model.learner import Learner
-from ...model.phrases import Phrases
-from ...rules import Condition, OneOf
+from ...model.phrases import Phrases, unwrapped
+from ...rules import Condition, Interval, OneOf
+from ...tables import NOMINAL, Attribute
 from ...trees import Cuts, Test
 from .by_learner import working_for
 from .log import FitLog, Watcher
@@ -29,9 +32,31 @@ class _Portion(Rows):
         return []
 
 
+class _SidedPhrases(Phrases):
+    """Also reads "x <= 5 or missing", "x is missing" and "x is known"."""
+
+    def condition(self, text: str) -> Condition | None:
+        if plain := super().condition(text):
+            return plain
+        for form in (text.strip(), unwrapped(text)):
+            if form.endswith(OR_MISSING) and (known := self.condition(form[: -len(OR_MISSING)])):
+                return sided(known, True)
+            name, _, state = form.rpartition(" is ")
+            if state in ("missing", "known") and (attribute := self.attribute(name)):
+                return _being(attribute, state == "missing")
+        return None
+
+
+def _being(attribute: Attribute, missing: bool) -> Condition:
+    if attribute.type == NOMINAL:
+        return sided(OneOf(attribute, frozenset(() if missing else attribute.values)), missing)
+    return sided(Interval(attribute, inf if missing else -inf), missing)
+
+
 def open_given_node(table: Table, learner: Learner, text: str, depth: int) -> FitLog:
     """Send the rows through some tests, and let the learner carry on from there."""
-    phrases = Phrases(table)
+    is_sided = learner.missing == "side"
+    phrases = _SidedPhrases(table) if is_sided else Phrases(table)
     conditions = phrases.conjunction(text) if isinstance(text, str) else None
     if not conditions:
         raise OptionError(
@@ -40,7 +65,8 @@ def open_given_node(table: Table, learner: Learner, text: str, depth: int) -> Fi
         )
     if not isinstance(learner, TreeLearner) or not working_for(learner, True).opens_given_nodes:
         raise OptionError(f"a node of {learner.algorithm} is opened by branch numbers, such as 2.1")
-    steps = [step for each in conditions for step in _tests_for(each)]
+    tests_for = _sided_tests_for if is_sided else _tests_for
+    steps = [step for each in conditions for step in tests_for(each)]
     log = FitLog(tuple(branch for _, branch in steps), depth, is_given=True)
     kind = NumberRows if table.task == REGRESSION else Rows
     start = learner.start(table, quick_grower())
@@ -67,3 +93,14 @@ def _tests_for(condition: Condition) -> Iterator[tuple[Test, int]]:
     for branch, bound in ((1, condition.above), (0, condition.at_most)):
         if abs(bound) != inf:
             yield Cuts(attribute, (bound,)), branch
+
+
+def _sided_tests_for(condition: Condition) -> Iterator[tuple[Test, int]]:
+    attribute = condition.attribute
+    steps = [step for step in _tests_for(condition) if subset_of(step[0]) != ()]
+    for test, branch in steps:
+        yield with_side(test, branch if condition.missing else 1 - branch), branch
+    if not steps and attribute.type == NOMINAL:
+        yield with_side(Groups.two_way(attribute, attribute.values), 1), 1
+    elif not steps:
+        yield with_side(Cuts(attribute, ()), 1), int(condition.missing)
