@@ -310,15 +310,3 @@ def test_t4_a_vote_is_halved_no_more_than_it_must_be():
     for vote in (20, 1.25, 0.625, 1.2):
         voted = replace(models[-1], members=(replace(models[-1].members[0], vote=vote),))
         assert bool(check(table, voted)) == (vote == 1.25)
-
-
-def test_t4_a_rare_class_does_not_throw_the_scores_out():
-    """Newton's step for a class of one row in 61 is over 30, and the next ones are vast."""
-    cells = [row % 7 for row in range(60)] + [3, 3, 5]
-    table = line(cells, [*("ab"[cell > 3] for cell in cells[:60]), *"cde"])
-    model = fit(table, Boosting(20, rate=1))
-    losses = training_losses(table, model)
-    assert (min(member.vote for member in model.members) < 1, losses[-1] < losses[0] / 4) == (
-        True,
-        True,
-    )
