@@ -31,7 +31,10 @@ def as_table(cells, target, **options):
 @pytest.mark.parametrize("limit", ["depth", "leaves"])
 @pytest.mark.parametrize("seed", range(15))
 def test_a_tree_with_sides_gives_scikit_learns_answers(seed, limit, is_number):
-    """Weights near 1 rule out ties, and leave the heavier child the one with more rows."""
+    """Weights near 1 rule out ties, and leave the heavier child the one with more rows.
+
+    Where both children have as many rows, the two programs' rules differ, so no row asks there.
+    """
     cells, target = with_gaps(seed, 301, is_number)
     weights = 1 + np.random.default_rng(seed).random(301) / 1000
     depth, leaves = (3, None) if limit == "depth" else (None, 7)
@@ -43,6 +46,14 @@ def test_a_tree_with_sides_gives_scikit_learns_answers(seed, limit, is_number):
     ours = fit(as_table(cells, target, weights=weights.tolist(), task=task), learner)
     new, their_target = with_gaps(seed + 100, 200, is_number)
     new[::7, 2] = np.nan  # no training row lacks this cell
+    grown = theirs.tree_
+    is_even = (
+        grown.n_node_samples[grown.children_left] == grown.n_node_samples[grown.children_right]
+    )
+    lacks_cell = np.isnan(new[:, grown.feature]) & (grown.children_left > 0)
+    kept = ~(theirs.decision_path(new).toarray() & lacks_cell & is_even).any(axis=1)
+    new, their_target = new[kept], their_target[kept]
+    assert len(new) > 170
     expected = theirs.predict(new) if is_number else theirs.predict_proba(new)
     answers = [answer(ours, row) for row in as_table(new, their_target, task=task).rows()]
     assert np.allclose(answers, expected, atol=1e-9, rtol=0)
