@@ -13,7 +13,7 @@ from math import floor, isnan, log10
 from sys import float_info
 from typing import Any, TypeVar, Union
 
-from .errors import DataError, excerpt, visible
+from .errors import NUMERAL, DataError, excerpt, visible
 
 __all__ = ["Table"]
 
@@ -148,8 +148,14 @@ def _check_shape(rows: Any, columns: Any) -> None:
 
 
 def _attribute_for(name: str, column: Sequence[Any]) -> Attribute:
-    """Return the attribute that a column's cells imply."""
+    """Return the attribute that a column's cells imply.
+
+    Numbers that are still text, as from `csv.reader`, would each be a category and teach nothing.
+    """
     values = _distinct(name, column)
+    texts = [value for value in values if isinstance(value, str) and any(map(str.isdigit, value))]
+    if len(texts) > 10 and all(map(NUMERAL.fullmatch, texts)):
+        raise DataError(f"column {excerpt(name)} has numbers as text; use float(), or add a letter")
     if any(isinstance(value, (str, bool)) for value in values):
         return Attribute(name, NOMINAL, tuple(sorted(map(str, values))))
     return Attribute(name, NUMERIC)

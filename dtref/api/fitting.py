@@ -19,6 +19,7 @@ from ..model.either import Model
 from ..model.ensemble import Ensemble
 from ..model.learner import Learner
 from ..model.tree import Tree
+from .identifiers import refuse_identifiers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -70,9 +71,13 @@ def fit_observed(
     if not (executor is None or hasattr(executor, "map")):
         raise OptionError(f"executor: expected a concurrent.futures one, not {excerpt(executor)}")
     chosen = or_default(learner, table.task)
+    model: Model
     if isinstance(chosen, EnsembleLearner):
-        return chosen.learn(table, quick_grower(observer), executor)
-    return chosen.learn(table, quick_grower(observer))
+        model = chosen.learn(table, quick_grower(observer), executor)
+    else:
+        model = chosen.learn(table, quick_grower(observer))
+    refuse_identifiers(model, table)
+    return model
 
 
 def or_default(learner: object, task: str = CLASSIFICATION) -> TreeLearner | EnsembleLearner:

@@ -13,10 +13,12 @@ from ..api import catalogue
 from ..api.fitting import fit_observed
 from ..base.disk import naming
 from ..base.grid import align
+from ..base.words import show_names
 from ..base.workers import processes
 from ..data.counts import row_counts
 from ..data.table import Table
-from ..errors import OptionError
+from ..errors import DataError, OptionError, excerpt
+from ..evaluate.classes import Evaluation
 from ..evaluate.trials import Result, cross_validate_observed, held_out
 from ..learners.cart.learner import CART
 from ..learners.cart.path_table import (
@@ -126,6 +128,13 @@ def _test_on(path: str, tree: Model, options: Namespace, training: Table | None)
         examples = (each for b in queries for each in zip(b.rows, b.labels, b.weights))
         costs = class_weight_of(options) if is_saved else None
         result = held_out(tree, state.counting(examples), costs, training)
+    if isinstance(result, Evaluation) and not any(map(any, result.confusion[: len(tree.classes)])):
+        with naming(path):
+            raise DataError(
+                f"{excerpt(target)} has {show_names(result.classes[len(tree.classes) :], 5)}, and "
+                f"none of the model's classes, {show_names(tree.classes, 5)}; write them as in "
+                "training, or check the --target"
+            )
     warn(path, queries.notes)
     return result
 

@@ -12,7 +12,7 @@ from ..api import catalogue
 from ..base.parts import lacks
 from ..data.conventions import DATE_ORDERS
 from ..data.costs import ClassWeight
-from ..data.table import CLASSIFICATION, REGRESSION, TASKS
+from ..data.table import REGRESSION, TASKS
 from ..data.values import plain_number
 from ..errors import OptionError, excerpt
 from ..files.sheet import FORMATS, FileOptions, Roles
@@ -181,7 +181,7 @@ def add_column_flags(parser: ArgumentParser) -> None:
 
 def roles_of(options: Namespace) -> Roles:
     lists = options.ignore, options.nominal, options.numeric
-    return Roles(options.target, options.weight, *lists, task=options.task or CLASSIFICATION)
+    return Roles(options.target, options.weight, *lists, task=options.task)
 
 
 def add_file_flags(parser: ArgumentParser) -> None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 
 import csv
 from dataclasses import replace
+from shlex import quote
 from typing import Any
 
 from ..base.words import show_names
+from ..data.cautions import is_in_order
 from ..data.table import Table
 from ..errors import OptionError, excerpt
 from ..model.learner import Learner
@@ -32,7 +34,13 @@ def with_orders(table: Table, learner: Any) -> tuple[Table, Learner]:
             attributes[name] = replace(old, values=order)
             table = replace(table, declared=table.declared | {name})
         if name in attributes and attributes[name].values:
-            told = f"{show_name(name)} is in the order {show_names(attributes[name].values)}"
+            values = attributes[name].values
+            if name not in table.declared and not is_in_order(values):
+                raise OptionError(
+                    f"{excerpt(name)} declares no order, and sorted it is {show_names(values)}; "
+                    f"list its values in order, as in --ordinal {quote(name)}=LOW,...,HIGH"
+                )
+            told = f"{show_name(name)} is in the order {show_names(values)}"
             advice = "for another order, give COLUMN=LOW,...,HIGH"
             tell(told if name in table.declared else f"{told}; {advice}")
     table = replace(table, attributes=tuple(attributes.values()))

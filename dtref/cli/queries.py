@@ -13,7 +13,7 @@ from typing import Any
 from ..base.disk import FilePath, naming
 from ..base.words import counted, show_names
 from ..data.attribute import Attribute
-from ..data.cautions import Unseen
+from ..data.cautions import Unseen, likeness
 from ..data.values import folded
 from ..errors import DataError, excerpt
 from ..files.cells import ORDERED_TYPES, UNITS_HINT
@@ -112,7 +112,7 @@ class Queries:
                     _refuse_percent(sheet, tree, each.name)
             copies = [batch.columns[name] for name in kept]
             yield Batch(rows, labels, weights or [1.0] * len(rows), copies)
-        self.notes = [*sheet.notes, *unseen.notes("--fold-case")]
+        self.notes = [*sheet.notes, *unseen.notes()]
 
 
 def _name_by_position(sheet: Sheet, tree: Model) -> None:
@@ -185,4 +185,21 @@ def _values_of(
     values = {cell: attribute.cell(cell) for cell in known}
     values.update({word: word for word in attribute.positions.keys() & interpreter.missing if word})
     unseen.look(attribute, values.values())
+    if sheet.delimiter:
+        _refuse_respelt(sheet, name, attribute, values)
     return list(map(values.get, cells))
+
+
+def _refuse_respelt(sheet: Sheet, name: str, attribute: Attribute, values: dict[str, Any]) -> None:
+    """Refuse an unseen value that is plainly one of the model's, such as sunny for Sunny."""
+    strangers = [cell for cell, value in values.items() if attribute.is_unseen(value)]
+    trained = {likeness(value): value for value in attribute.values} if strangers else {}
+    if len(trained) < len(attribute.values):  # the model itself keeps such values apart
+        return
+    for cell in strangers:
+        if (meant := trained.get(likeness(cell))) is not None:
+            message = f"{sheet.place(name, cell)}: {excerpt(cell)} was {excerpt(meant)} in training"
+            if folded(cell) == folded(meant):
+                sheet.faults.add(f"{message}; give --fold-case", "case", fold_case=True)
+            else:
+                sheet.faults.add(f"{message}; write it so", ("respelt", name))

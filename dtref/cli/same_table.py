@@ -9,6 +9,7 @@ from typing import Any
 from ..api import catalogue
 from ..data.table import REGRESSION, Table
 from ..data.values import spelling
+from ..files.doubts import holds_amounts
 from ..files.sheet import FileOptions, Roles
 from ..model.learner import Learner
 from ..store.flags import flag
@@ -32,7 +33,7 @@ def table_words(
     ordered = [attribute for attribute in table.attributes if attribute.name in ordinal]
     flags = {
         "ordinal": [f"{each.name}={csv_line(each.values, raw=True).strip()}" for each in ordered],
-        "task": table.task if table.task == REGRESSION else None,
+        "task": table.task if table.task == REGRESSION or holds_amounts(table) else None,
         "target": roles.target,
         "weight": roles.weight,
         "ignore": roles.ignore if roles.only is None else unused,

@@ -15,6 +15,7 @@ from ..base.words import counted, show_names
 from ..data.attribute import DATE
 from ..data.costs import with_costs
 from ..data.table import Table
+from ..files.doubts import id_note
 from ..files.tables import read_table
 from ..learners.cart.choosing_alpha import folds_to_fill
 from ..learners.cart.learner import CART
@@ -39,7 +40,8 @@ def read_training(options: Namespace, learner: Learner) -> tuple[Table, Learner]
         table = read_table(options.data, file_options_of(options), roles_of(options))
     with naming(options.data):
         table, learner = with_orders(with_costs(table, class_weight), learner)
-        warn(options.data, table.notes)
+        undecided = set(map(id_note, table.suspects))  # until the fit shows whether they matter
+        warn(options.data, (note for note in table.notes if note not in undecided))
         table, changes = scaled_up(table, learner)
     is_resampled = options.command == "evaluate" and options.test is None
     for remark in chain(changes, remarks(table, learner, is_resampled)):
@@ -79,6 +81,7 @@ def describe(table: Table) -> None:
             parts.append(f"{kind}: {show_names(names, 40)}")
     kind = counted(len(table.classes), "class", "classes") if table.classes else "a number"
     parts.append(f"target: {show_name(table.target)} ({kind})")
+    parts += [f"{show_name(name)} looks like an ID" for name in table.suspects]
     if missing := sum(cells.count(None) for cells in table.cells):
         parts.append(counted(missing, "missing cell"))
     tell("; ".join(parts))

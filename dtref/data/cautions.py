@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""What deserves a warning in any table, whether it came from a file or from a frame."""
+"""What gives cause for doubt in any table, whether it came from a file or from a frame."""
 
 from __future__ import annotations
 
@@ -8,47 +8,117 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ..base.words import counted, show_names
-from ..errors import excerpt
-from ..tables import NOMINAL, NUMERIC
+from ..errors import NUMERAL, DataError, excerpt
+from ..tables import NOMINAL, NUMERIC, Label
 from .attribute import Attribute
-from .table import Table
-from .values import folded
+from .values import folded, is_code, plain_number
 
+FEW_VALUES = 10  # up to this many, numbers may well be categories
+MANY_CLASSES = 20
 _FEWEST_ROWS = 4  # below this, every column looks like an ID
 _MOST_UNSEEN = 1000  # values to remember for each column
-_ID_NAME = re.compile(r"(.*[ _.-])?(id|no|nr|number|index|key|#)\.?|id[ _.-].*")
+_ID_NAME = re.compile(r"((.*[ _.-])?(u?u?id|no|nr|#)|id[ _.-].*|number|index|key|row|serial)\.?")
+_ID_OR_AMOUNT = re.compile(r".*[ _.-](number|index|key)")  # an order number, or a price index
 # What pandas, Arrow and R call row labels that were once saved as a column.
 _OLD_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|level_0|__index_level_\d__|\.\.\.1")
 
 
-def identifiers(table: Table) -> Iterator[str]:
-    """Name each column that tells the rows apart, and so can tell nothing of new ones."""
-    for attribute, cells in zip(table.attributes, table.cells):
-        name = excerpt(attribute.name)
-        if _OLD_INDEX.fullmatch(attribute.name):
-            yield f"column {name} looks like an ID, the row labels of an earlier table"
-        elif _is_identifier(attribute, [cell for cell in cells if cell is not None]):
-            yield f"column {name} looks like an ID, different on each row"
+def signs_of_an_id(attribute: Attribute, cells: Sequence[Any]) -> int:
+    """Tell whether a column only tells the rows apart: 0 if not, 2 if its name and cells agree.
 
-
-def _is_identifier(attribute: Attribute, known: Sequence[Any]) -> bool:
-    is_count = attribute.type == NUMERIC and all(cell % 1 == 0 for cell in known)
-    if len(known) < _FEWEST_ROWS or not (is_count or attribute.type == NOMINAL):
-        return False
+    >>> [signs_of_an_id(Attribute(name, "numeric"), [1, 2, 3, 4]) for name in ("No.", "year")]
+    [2, 1]
+    >>> [signs_of_an_id(Attribute(name, "numeric"), [7, 2, 30, 4]) for name in ("No.", "year")]
+    [2, 0]
+    """
+    known = [cell for cell in cells if cell is not None]
+    is_old_index = bool(_OLD_INDEX.fullmatch(attribute.name))
+    is_whole = attribute.type == NUMERIC and all(cell % 1 == 0 for cell in known)
+    may_be = len(known) >= _FEWEST_ROWS and (is_whole or attribute.type == NOMINAL)
+    if not may_be or len(set(known)) < 0.95 * len(known):
+        return int(is_old_index)
     words = folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", attribute.name))  # as in PassengerId
-    may_be = not is_count or max(known) - min(known) == len(known) - 1 or _ID_NAME.fullmatch(words)
-    return bool(may_be) and len(set(known)) >= 0.95 * len(known)
+    if is_old_index or _ID_NAME.fullmatch(words):
+        return 2
+    only_labels = not is_whole or max(known) - min(known) == len(known) - 1
+    return int(only_labels) + bool(_ID_OR_AMOUNT.fullmatch(words))
 
 
-def odd_target(table: Table, numbers: Sequence[float] | None) -> Iterator[str]:
-    """Say if the classes look like no classes. `numbers` are their values, if all have one."""
-    count = len(table.classes)
-    is_graded = numbers is not None and (count > 20 or (count > 2 and any(n % 1 for n in numbers)))
-    if is_graded or (count >= _FEWEST_ROWS and count * 2 > len(table)):
-        yield (
-            f"the target {excerpt(table.target)} has {count:,} different values and looks like "
-            f"{'an ID' if numbers is None else 'a measurement'}, but each is taken as a class"
-        )
+def like_an_id(name: str) -> str:
+    return f"column {excerpt(name)} looks like an ID"
+
+
+def is_measurement(numbers: Sequence[float], rows: int) -> bool:
+    """Tell whether the different numbers of a target look like amounts, and not like classes.
+
+    >>> [is_measurement(numbers, 6) for numbers in ([0, 1, 2, 3], [1, 1.5, 2], [90, 120, 300, 75])]
+    [False, True, True]
+    """
+    count = len(numbers)
+    if count > MANY_CLASSES or (count > 2 and any(number % 1 for number in numbers)):
+        return True
+    return seldom_recur(count, rows) and (
+        count > FEW_VALUES or max(numbers) - min(numbers) > 2 * count
+    )
+
+
+def seldom_recur(values: int, rows: int) -> bool:
+    return values >= _FEWEST_ROWS and values * 2 > rows
+
+
+def odd_target(name: str, count: int, is_number: bool) -> str:
+    kind = "a measurement" if is_number else "an ID"
+    return f"the target {excerpt(name)} has {count:,} different values and looks like {kind}"
+
+
+def plain_numbers(classes: Iterable[Label]) -> list[float]:
+    """Return the classes as numbers if they all are, and otherwise nothing."""
+    numbers = [plain_number(str(label).strip()) for label in classes if label != ""]
+    return [] if None in numbers else [number or 0 for number in numbers]
+
+
+def numbers_as_text(attributes: Iterable[Attribute], rows: int) -> list[str]:
+    """Refuse columns of text that hold many numbers. Return a note on any that hold a few."""
+    counts = {each.name: _numerals(each.values) for each in attributes}
+    names = [name for name, count in counts.items() if count]
+    message = (
+        f"numbers are given as text in {show_names(names)}, so each would be a category; "
+        "name each such column in numeric=[...] to read it as numbers, or else in nominal=[...]"
+    )
+    most = max(counts.values(), default=0)
+    if most > FEW_VALUES:
+        raise DataError(message)
+    return [message] if seldom_recur(most, rows) else []
+
+
+def _numerals(values: Iterable[str]) -> int:
+    """Count the values that are numbers, unless one is a code. Words may mean missing."""
+    count = 0
+    for value in values:
+        if NUMERAL.fullmatch(value):
+            count += 1
+        elif any(map(str.isdigit, value)):
+            return 0
+    return count
+
+
+def likeness(value: str) -> object:
+    """Return what values share that differ only in case, a final point or the form of a number."""
+    number = None if is_code(value) else plain_number(value)
+    return (folded(value).rstrip(".") or value) if number is None else number
+
+
+def is_in_order(values: Sequence[str]) -> bool:
+    """Tell whether sorting has given values an order that means something, and not by luck.
+
+    >>> [is_in_order(values) for values in ("ABC", ["1st", "2nd", "3rd"], ["high", "low", "mid"])]
+    [True, True, False]
+    """
+    if len(values) <= 2 or all(len(value) == 1 for value in values):
+        return True
+    found = [re.search(r"(?:^-)?\d+(?:\.\d+)?", value) for value in values]
+    numbers = [float(match[0]) for match in found if match]
+    return len(numbers) == len(values) and numbers == sorted(set(numbers))
 
 
 class Unseen:
@@ -63,13 +133,12 @@ class Unseen:
             if len(values) < _MOST_UNSEEN:
                 values[cell] = None
 
-    def notes(self, folding: str = "") -> Iterator[str]:
-        """Yield a line for each column. `folding` is how to ignore case, if there is a way."""
+    def notes(self) -> Iterator[str]:
+        """Yield a line for each column."""
         for name, (attribute, values) in self._found.items():
             by_case = set(map(folded, values)) & set(map(folded, attribute.values))
             yield (
                 f"column {excerpt(name)} has {'at least ' * (len(values) == _MOST_UNSEEN)}"
                 f"{counted(len(values), 'value')} unseen in training: {show_names(values, 5)}"
                 + ("; some differ only in case" if by_case else "")
-                + (f", which {folding} ignores" if by_case and folding else "")
             )

@@ -6,6 +6,7 @@ No library is imported. NumPy, pandas, polars and Arrow are known by their attri
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -18,6 +19,8 @@ from .columns import refuse_repeats
 from .values import plain
 
 _LISTERS = ("to_pylist", "tolist", "to_list")
+# Single and half precision, as each library names them. Arrow's `float` is the first.
+_NARROW = re.compile(r"(?i)(?:sparse\[)?(?:(float16|halffloat)|float32|float(?=$|\[))")
 
 
 @dataclass
@@ -28,6 +31,7 @@ class Frame:
     named: bool
     labels: Sequence[str] = ()  # such as a frame's column numbers, which are no names but may move
     categories: dict[str, Any] = field(default_factory=dict)  # their order, or None for no order
+    bits: dict[str, int] = field(default_factory=dict)  # of the columns of 32-bit or 16-bit floats
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -42,7 +46,10 @@ def to_frame(data: Any, names: Any = None, shared_keys: bool = False, noun: str 
     record_fields = getattr(getattr(data, "dtype", None), "names", None)
     labels = record_fields or _labels(data)
     if labels is None:
-        return _from_rows(to_list(data, noun), names, shared_keys)
+        frame = _from_rows(to_list(data, noun), names, shared_keys)
+        for name, cells in frame.columns.items():
+            frame.bits.update(zip([name], _bits(data, cells)))
+        return frame
     labels = list(labels)
     texts = ["_".join(filter(None, map(str, x))) if type(x) is tuple else str(x) for x in labels]
     named = any(isinstance(label, (str, tuple)) for label in labels)
@@ -57,6 +64,7 @@ def to_frame(data: Any, names: Any = None, shared_keys: bool = False, noun: str 
         series = data.iloc[:, place] if hasattr(type(data), "iloc") else data[labels[place]]
         frame.columns[name] = to_list(series, f"cells of {excerpt(name)}")
         frame.categories.update(zip([name], _categories(series)))
+        frame.bits.update(zip([name], _bits(series, frame.columns[name])))
     lengths = set(map(len, frame.columns.values()))
     if not any(lengths):
         raise DataError("the table has no rows or no columns; give at least one of each")
@@ -107,6 +115,15 @@ def _categories(series: Any) -> list[Any]:
         return []
     order = map(plain, getattr(kind, "categories", ()))
     return [[each if isinstance(each, (str, int, float, date)) else str(each) for each in order]]
+
+
+def _bits(source: Any, cells: Sequence[Any]) -> list[int]:
+    """Return [32] or [16] if a column, or else its first cell, is of such floats; otherwise []."""
+    first = next((cell for cell in cells if plain(cell) is not None), None)
+    for each in (source, first):
+        if found := _NARROW.match(str(getattr(each, "dtype", getattr(each, "type", "")))):
+            return [16 if found[1] else 32]
+    return []
 
 
 def _numbered(count: int) -> list[str]:

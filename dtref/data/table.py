@@ -18,8 +18,10 @@ from ..base.words import counted, show_names
 from ..errors import DataError, excerpt, one_of
 from ..tables import NOMINAL
 from .attribute import Attribute, ignoring_case
+from .cautions import MANY_CLASSES, numbers_as_text, odd_target, plain_numbers
 from .columns import class_column, number_column, row_weights, typed_column
-from .frames import to_frame, to_list
+from .frames import Frame, to_frame, to_list
+from .numbers import widened, with_numbers
 from .reading import Reading
 
 Task = Literal["classification", "regression"]
@@ -40,6 +42,7 @@ class Table(Stored, Displayable, tables.Table):
     notes: tuple[str, ...] = field(default=(), compare=False)  # the reader's warnings
     task: Task = CLASSIFICATION
     costs: tuple[float, ...] = ()  # of a mistake on each class, if `class_weight` gave them
+    suspects: tuple[str, ...] = field(default=(), compare=False)  # likely IDs, not to be tested
 
     def __post_init__(self) -> None:
         if self.reading.fold_case:
@@ -53,16 +56,19 @@ class Table(Stored, Displayable, tables.Table):
         target: str | None = None,
         *,
         nominal: str | Iterable[str] = (),
+        numeric: str | Iterable[str] = (),
         ignore: str | Iterable[str] = (),
         weights: Iterable[float] | None = None,
         values: Mapping[str, Iterable[Any]] | None = None,
-        task: Task = CLASSIFICATION,
+        task: Task | None = None,
     ) -> Table:
         """Make a table from lists, dicts, an array or a frame. By default the target is last.
 
         Text and booleans are nominal; numbers, dates and durations ordered; None and NaN missing.
+        `numeric` names columns of text to read as numbers, such as `csv.DictReader` gives.
         `values` declares the values of nominal columns, or the classes, in their order.
-        The target holds classes, or numbers if `task` is "regression".
+        The target holds classes, or numbers if `task` is "regression". One that looks like a
+        measurement needs a `task`.
 
         >>> Table.from_rows([["u", 1.5, "no"], ["v", None, "yes"]], ["a", "x", "class"])
         <Table: 2 rows, 2 attributes, 2 classes of 'class'>
@@ -75,8 +81,13 @@ class Table(Stored, Displayable, tables.Table):
             raise DataError("the rows are not dicts, so name their cells with columns=[...]")
         nominal, ignore = name_list("nominal", nominal), name_list("ignore", ignore)
         weights = None if weights is None else to_list(weights, "weights")
+        frame = with_numbers(frame, name_list("numeric", numeric), (*nominal, *(values or ())))
         declared = {**frame.categories, **(values or {})}
-        return build_table(frame.columns, target, nominal, ignore, weights, declared, task)
+        kind = CLASSIFICATION if task is None else task
+        table = table_of_frame(frame, target, nominal, ignore, weights, declared, kind)
+        if task is None and table.target not in (*nominal, *declared):
+            _refuse_measurement(table)
+        return table
 
     def rows(self) -> list[dict[str, Any]]:
         """Return each row as a dict, class included, in the form that `classify` takes."""
@@ -164,6 +175,34 @@ def full_table(table: object) -> Table:
 
 def _plain_reading(columns: Iterable[str], weights: Sequence[float]) -> Reading:
     return Reading(columns=tuple(columns), weighted=weights.count(1.0) < len(weights))
+
+
+def _refuse_measurement(table: Table) -> None:
+    """Refuse many classes that are floats, or numbers as text. Classes that are ints are obeyed."""
+    count = len(table.classes)
+    if count > MANY_CLASSES and type(table.classes[0]) is not int and plain_numbers(table.classes):
+        raise DataError(
+            f"{odd_target(table.target, count, True)}; give task='regression' to predict a number "
+            "(and if it is text, name it in numeric=[...]), or task='classification' for classes"
+        )
+
+
+def table_of_frame(
+    frame: Frame,
+    target: str | None,
+    nominal: Sequence[str],
+    ignore: Sequence[str],
+    weights: Sequence[float] | None,
+    declared: Mapping[str, Iterable[Any] | None],
+    task: Task,
+) -> Table:
+    """Make a table from Python data, whose numbers may be narrow floats, or still be text."""
+    last = [name for name in frame.columns if name not in ignore][-1:]
+    chosen = {*nominal, *declared}
+    columns = widened(frame, {*chosen, *ignore, *([target] if target else last)})
+    table = build_table(columns, target, nominal, ignore, weights, declared, task)
+    guessed = [each for each in table.attributes if each.name not in chosen]
+    return replace(table, notes=tuple(numbers_as_text(guessed, len(table))))
 
 
 def build_table(

@@ -17,6 +17,8 @@ EPOCH = datetime(1970, 1, 1)
 MICROSECOND = timedelta(microseconds=1)
 DAY = timedelta(days=1) // MICROSECOND
 LONGEST_NUMBER = 400  # the largest float has 309 digits
+_USUAL_MISSING = "? NA N/A n/a N.A. n.a. #N/A #NA <NA> NaN nan NULL null"
+MISSING = frozenset(["", *_USUAL_MISSING.split()])  # as text spells it
 
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _BIN = re.compile(r"[(\[][^ ,]+, [^ ,]+[)\]]")

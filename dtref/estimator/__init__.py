@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import fsum
+from math import fsum, inf, log
 from typing import Any, Literal
 
 from ..api.answers import classify, estimate, probabilities
@@ -25,7 +25,8 @@ from .arrays import (
     numbers_in,
     sample_weights,
 )
-from .base import TreeEstimator, bound_rows, fit_columns, fitted_tree
+from .base import TreeEstimator, bound_rows, fitted_tree
+from .fitting import fit_columns
 
 __all__ = ["Algorithm", "TreeClassifier", "TreeRegressor"]
 
@@ -34,8 +35,9 @@ class TreeClassifier(TreeEstimator):
     """A dtref tree for `Pipeline`, `GridSearchCV` and the like, with no encoding step.
 
     `algorithm` is a name such as "c45" or "forest", or a learner such as `ID3("gini")`. An option
-    left at None keeps that learner's value. `nominal` names the columns whose numbers are codes.
-    `class_weight` is as in `dtref.fit`.
+    left at None keeps that learner's value. `nominal` names the columns whose numbers are codes,
+    and `numeric` those whose text is numbers. `class_weight` is as in `dtref.fit`. `random_state`
+    stands in for a `seed`, and `n_jobs` processes grow a forest; other learners ignore both.
 
     >>> model = TreeClassifier("id3").fit([["u", 1], ["u", 2], ["v", 3]], ["no", "no", "yes"])
     >>> print(model.predict([["v", None]])[0])
@@ -95,7 +97,13 @@ class TreeClassifier(TreeEstimator):
         rounds: int | None = None,
         rate: float | None = None,
         j48: bool | None = None,
+        max_leaves: int | None = None,
+        numeric: Sequence[str] = (),
+        random_state: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
+        self.max_leaves, self.numeric = max_leaves, numeric
+        self.random_state, self.n_jobs = random_state, n_jobs
         self.algorithm, self.nominal, self.j48 = algorithm, nominal, j48
         self.criterion, self.min_leaf, self.max_depth = criterion, min_leaf, max_depth
         self.missing, self.thresholds, self.discretize = missing, thresholds, discretize
@@ -126,6 +134,12 @@ class TreeClassifier(TreeEstimator):
         """Return each row's probabilities, in the order of `classes_`."""
         tree = fitted_tree(self)
         return as_array([list(probabilities(tree, row).values()) for row in bound_rows(self, X)])
+
+    def predict_log_proba(self, X: Any) -> Any:
+        """Return their natural logarithms. That of 0 is -inf."""
+        tree = fitted_tree(self)
+        rows = [probabilities(tree, row).values() for row in bound_rows(self, X)]
+        return as_array([[log(share) if share else -inf for share in shares] for shares in rows])
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy."""
@@ -168,7 +182,13 @@ class TreeRegressor(TreeEstimator):
         features: int | None = None,
         rounds: int | None = None,
         rate: float | None = None,
+        max_leaves: int | None = None,
+        numeric: Sequence[str] = (),
+        random_state: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
+        self.max_leaves, self.numeric = max_leaves, numeric
+        self.random_state, self.n_jobs = random_state, n_jobs
         self.algorithm, self.nominal = algorithm, nominal
         self.min_leaf, self.max_depth, self.missing = min_leaf, max_depth, missing
         self.alpha, self.min_split, self.min_gain = alpha, min_split, min_gain

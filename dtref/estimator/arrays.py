@@ -5,16 +5,13 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..data.cautions import identifiers, odd_target
 from ..data.columns import class_column, number_column, row_weights
 from ..data.frames import Frame, to_frame, to_list
-from ..data.table import Table
-from ..data.values import plain_number
+from ..data.values import plain
 from ..errors import DataError, OptionError, excerpt
-from ..tables import NOMINAL
 
 
 def features_of(X: Any, shared_keys: bool = False) -> Frame:
@@ -38,15 +35,6 @@ def from_scikit_learn(name: str, otherwise: type) -> Any:
 def give_warnings(messages: Iterable[str], stacklevel: int) -> None:
     for message in messages:
         warnings.warn(message, stacklevel=stacklevel)
-
-
-def doubts(table: Table, named: bool) -> Iterator[str]:
-    is_bare_count = not named and len(table.attributes) == 1  # such as the 0, 1, 2 of an example
-    if not is_bare_count or table.attributes[0].type == NOMINAL:
-        yield from (f"{warning}; drop it from X" for warning in identifiers(table))
-    numbers = [plain_number(str(label)) for label in table.classes]
-    for warning in odd_target(table, None if None in numbers else list(filter(None, numbers))):
-        yield f"{warning}; choose another y, group its values, or use TreeRegressor"
 
 
 def _target_column(y: Any, rows: int, noun: str) -> list[Any]:
@@ -88,6 +76,8 @@ def numbers_in(y: Any, rows: int) -> Sequence[Any]:
 
 
 def sample_weights(sample_weight: Any, rows: int) -> Sequence[float]:
+    if isinstance(plain(sample_weight), (int, float)):
+        sample_weight = [sample_weight] * rows
     given = None if sample_weight is None else to_list(sample_weight, "sample_weight")
     weights = row_weights(given, rows)
     if not any(weights):

@@ -7,22 +7,16 @@ from collections.abc import Iterable, Sequence
 from inspect import signature
 from typing import Any, TypeVar
 
-from ..api import catalogue
-from ..api.fitting import fit
-from ..api.remarks import remarks
-from ..api.weight_scale import scaled_up
-from ..base.options import name_list
 from ..base.words import show_names
 from ..data.cautions import Unseen
-from ..data.costs import with_costs
 from ..data.frames import Frame
-from ..data.table import CLASSIFICATION, REGRESSION, Table, build_table
-from ..errors import DataError, ModelError, OptionError, excerpt, one_of
+from ..data.numbers import read_numbers
+from ..errors import DataError, ModelError, OptionError, one_of
 from ..learners.importance import feature_importance
 from ..model.either import Model
 from ..model.learner import Learner
 from ..tables import NOMINAL
-from .arrays import as_array, doubts, features_of, from_scikit_learn, give_warnings
+from .arrays import as_array, features_of, from_scikit_learn, give_warnings
 
 _UNCHANGED = "$UNCHANGED$"  # scikit-learn's default for a request
 _Self = TypeVar("_Self", bound="TreeEstimator")
@@ -38,6 +32,12 @@ class TreeEstimator:
     n_features_in_: int
     feature_names_in_: Any
     _labels: Sequence[str] = ()  # of the training frame's columns
+    _numeric: Sequence[str] = ()  # the columns whose text it read as numbers
+    # These defaults serve a pickle that was made without them.
+    max_leaves: int | None = None
+    numeric: Sequence[str] = ()
+    random_state: Any = None
+    n_jobs: int | None = None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments."""
@@ -49,6 +49,14 @@ class TreeEstimator:
             one_of("a parameter", name, list(self.get_params()))
             setattr(self, name, value)
         return self
+
+    def keep_columns(self, frame: Frame, numeric: Sequence[str]) -> None:
+        """Keep what a fit knew of its columns, to bind new rows by."""
+        self._labels, self._numeric = frame.labels, numeric
+        self.n_features_in_ = len(frame.columns)
+        self.__dict__.pop("feature_names_in_", None)
+        if frame.named:
+            self.feature_names_in_ = as_array(list(frame.columns), object)
 
     @property
     def feature_importances_(self) -> Any:
@@ -105,67 +113,24 @@ class TreeEstimator:
         )
 
 
-def fit_columns(
-    model: TreeEstimator,
-    frame: Frame,
-    name: object,
-    targets: Sequence[Any],
-    weights: Sequence[float],
-    classes: Sequence[Any],
-) -> None:
-    """Learn classes, or if there are none, a number."""
-    target = name if isinstance(name, str) else "class" if classes else "y"
-    while target in frame.columns:
-        target += "_"
-    kept = [row for row, weight in enumerate(weights) if weight > 0]
-    columns = {
-        name: cells if len(kept) == len(frame) else [cells[row] for row in kept]
-        for name, cells in {**frame.columns, target: targets}.items()
-    }
-    aliases = {f"x{position}": name for position, name in enumerate(frame.columns)}
-    given = name_list("nominal", model.nominal)
-    nominal = [each if each in columns else aliases.get(each, each) for each in given]
-    declared = {**frame.categories, **({target: classes} if classes else {})}
-    task, weights = CLASSIFICATION if classes else REGRESSION, [weights[row] for row in kept]
-    table = build_table(columns, target, nominal, (), weights, declared, task)
-    table, learner = with_costs(table, getattr(model, "class_weight", None)), make_learner(model)
-    table, changes = scaled_up(table, learner)
-    cautions = *doubts(table, frame.named), *changes, *remarks(table, learner)
-    give_warnings([*cautions, *_guessed_orders(table, learner)], stacklevel=4)
-    model.tree_ = fit(table, learner)
-    model._labels = frame.labels
-    model.n_features_in_ = len(frame.columns)
-    model.__dict__.pop("feature_names_in_", None)
-    if frame.named:
-        model.feature_names_in_ = as_array(list(frame.columns), object)
-
-
-def _guessed_orders(table: Table, learner: Learner) -> list[str]:
-    guessed = set(getattr(learner, "ordinal", ())) - table.declared
-    return [
-        f"column {excerpt(each.name)} is ordinal, but declares no order, so it is taken as "
-        f"{show_names(each.values)}; make it an ordered categorical column, or give numbers"
-        for each in table.attributes
-        if each.name in guessed and len(each.values) > 2
-    ]
-
-
-def make_learner(model: TreeEstimator) -> Learner:
-    options = {name: value for name, value in model.get_params().items() if value is not None}
-    for name in ("nominal", "class_weight"):
-        options.pop(name, None)
-    if isinstance(model.algorithm, Learner):
-        options.update(algorithm=model.algorithm.algorithm)
-        options = {**catalogue.learner_to_json(model.algorithm), **options}
-    return catalogue.learner_from_json(options)
-
-
 def fitted_tree(model: TreeEstimator) -> Model:
     if not hasattr(model, "tree_"):
-        known = from_scikit_learn("NotFittedError", AttributeError)
-        error = type("NotFittedError", (ModelError, known), {})
-        raise error(f"this {type(model).__name__} is not fitted yet; call fit first")
+        raise not_fitted(f"this {type(model).__name__} is not fitted yet; call fit first")
     return model.tree_
+
+
+class NotFittedError(ModelError, AttributeError):
+    """It is pickled by its maker, as the other process may have scikit-learn loaded, or not."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return not_fitted, self.args
+
+
+def not_fitted(message: str) -> Exception:
+    """Return an error that is also scikit-learn's own NotFittedError, if that is in use."""
+    theirs = from_scikit_learn("NotFittedError", AttributeError)
+    error: Exception = type("NotFittedError", (NotFittedError, theirs), {})(message)
+    return error
 
 
 def bound_rows(model: TreeEstimator, X: Any) -> list[dict[str, Any]]:
@@ -181,6 +146,8 @@ def bound_rows(model: TreeEstimator, X: Any) -> list[dict[str, Any]]:
         if attribute.type == NOMINAL:
             columns[name] = list(map(attribute.cell, columns[name]))
             unseen.look(attribute, dict.fromkeys(columns[name]))
+        elif name in model._numeric:
+            columns[name] = read_numbers(name, columns[name])
     give_warnings(unseen.notes(), stacklevel=4)
     return [dict(zip(columns, row)) for row in zip(*columns.values())]
 
@@ -198,8 +165,9 @@ def _in_order(model: TreeEstimator, frame: Frame) -> Iterable[Sequence[Any]]:
     for trained in (numbers, own):
         if set(labels) == set(trained) and len(set(labels)) == len(own):
             return map(dict(zip(labels, cells)).__getitem__, trained)
+    unlike = f"X has columns {show_names(labels)}, not {show_names(model._labels or own)}"
+    if model._labels and labels and not frame.named and not hasattr(model, "feature_names_in_"):
+        raise DataError(f"{unlike}; give those, or to bind by position give X as an array")
     if frame.named or (model._labels and labels):
-        given, wanted = show_names(labels), show_names(model._labels or own)
-        message = f"X has columns {given}, not {wanted}, so they are bound by position"
-        give_warnings([message], stacklevel=5)
+        give_warnings([f"{unlike}, so they are bound by position"], stacklevel=5)
     return cells

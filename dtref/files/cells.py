@@ -5,26 +5,31 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
+from shlex import quote
 from typing import Any
 
+from ..base.words import counted, show_names
 from ..data.attribute import DATE
+from ..data.cautions import FEW_VALUES
 from ..data.conventions import DATE_ORDERS
-from ..data.values import folded, is_code, plain_number
+from ..data.values import MISSING, folded, is_code, plain_number
 from ..errors import excerpt
 from ..tables import NOMINAL, NUMERIC
 from .dates import date_spelling, parse_date
 from .numbers import numbers_at_once, parse_number
 from .sheet import Sheet
 
-_USUAL_MISSING = "? NA N/A n/a N.A. n.a. #N/A #NA <NA> NaN nan NULL null"
-MISSING = frozenset(["", *_USUAL_MISSING.split()])
-FEW_VALUES = 10  # up to this many, a column with words among its numbers is nominal
+_MOST_MARKERS = 3  # more strays than this in a column are not ways to say "missing"
 UNITS_HINT = " (if this is a row of units, delete it)"
 # A dash, a spreadsheet's error, an infinity, or a number or a date gone wrong.
 _NO_WORD = re.compile(r"(?i)[\W_]*|#.*[!?]|[+-]?(inf|infinity|[\d.,]+(e\d+)?)|\d+([-/])\d+\3\d.*")
+_MEANS_MISSING = re.compile(
+    r"(?i)[\W_]+|#.*[!?]|n\W?[ad]\W?|nan|nil|null|none|missing|unknown|error|tb[ad]|not? .*"
+)
+_CODE = re.compile(r"(?!(YES|NO|TRUE|FALSE)$)[A-Z]{2,5}")  # such as EU or APAC
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,7 @@ class Cells:
     def __init__(self, na: tuple[str, ...] | None, fold_case: bool) -> None:
         self.na, self.fold_case = na, fold_case
         self.missing = MISSING if na is None else frozenset(["", *na])
+        self.classes: Collection[str] = ()  # never to be offered as spellings of missing
 
     def known(self, sheet: Sheet, name: str) -> Counter[str]:
         """Count each text in a column that does not mean missing."""
@@ -107,7 +113,39 @@ class Cells:
         if self.fold_case:
             usual = {folded(text): text for text in sorted(counts, key=lambda t: (counts[t], t))}
             spellings = {text: usual[folded(text)] for text in counts}
+        if self.na is None:
+            self._doubt_missing(sheet, name, counts)
         return list(map(spellings.get, sheet.columns[name]))
+
+    def _doubt_missing(self, sheet: Sheet, name: str, values: Collection[str]) -> None:
+        """Name the words that are read as missing. Among codes, NA might be North America."""
+        cells, codes = sheet.columns[name], sorted(filter(_CODE.fullmatch, values))
+        for word in sorted(self.missing.intersection(cells) - {"", "?"}):
+            if word == "NA" and len(codes) * 2 >= len(values) > 0:
+                others = [each for each in self._spellings_in(sheet) if each != word]
+                without = " ".join(f"--na {quote(each)}" for each in others or ["?"])
+                with_it = " ".join(f"--na {quote(each)}" for each in [word, *others])
+                sheet.faults.add(
+                    f"{sheet.place(name, word)}: 'NA' could be a code like {show_names(codes, 3)}; "
+                    f"give {without} if it is a value, or {with_it} if it means missing",
+                    "NA",
+                )
+            else:
+                sheet.note(
+                    f"column {excerpt(name)}: {excerpt(word)} is read as missing in "
+                    f"{counted(cells.count(word), 'row')}; if it is a value, give --na '?'"
+                )
+
+    def as_missing(self, sheet: Sheet, strays: Sequence[str]) -> dict[str, list[str]]:
+        """Return the option that would read a few strays as missing, if they all say so."""
+        if len(strays) > _MOST_MARKERS or not sheet.delimiter:
+            return {}
+        if any(text in self.classes or not _MEANS_MISSING.fullmatch(text) for text in strays):
+            return {}
+        return {"na": [*strays, *self._spellings_in(sheet)]}  # as it replaces the usual ones
+
+    def _spellings_in(self, sheet: Sheet) -> list[str]:
+        return sorted(self.missing.intersection(chain(*sheet.columns.values())) - {""})
 
 
 def _is_word(sheet: Sheet, name: str, text: str) -> bool:

@@ -13,7 +13,12 @@ from ..errors import DataError
 _Read = TypeVar("_Read")
 _Given = TypeVar("_Given", bound=Any)
 _ATTEMPTS, _FAULTS_SHOWN = 8, 20
-_TO_CHOOSE = {"encoding": "NAME", "decimal": ".|,", "date_order": "dmy|mdy"}  # only the user knows
+_TO_CHOOSE = {  # only the user knows
+    "encoding": "NAME",
+    "decimal": ".|,",
+    "date_order": "dmy|mdy",
+    "task": "regression|classification",
+}
 
 
 class Refusal(DataError):
@@ -61,8 +66,8 @@ class Faults:
 
 
 def _flag(name: str, value: object, choice: str | None) -> str:
-    if value is False:
-        return f"--no-{name}"
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
     joiner = "=" if str(value).startswith("-") else " "
     return f"--{name}{joiner}{choice or shlex.quote(str(value))}"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Optional
 
 from ..base import limits
@@ -18,7 +19,19 @@ from .text import Text
 # An escaped character, a comment, a separator, or other text. A period separates only at the
 # end of a word, so that 1.5 is one value.
 _PIECE = re.compile(r"\\(.)|(\|.*)|([,:\n]|\.(?![^\s|]))|([^\\|,:\n.]+|[.\\])")
+_TYPE = re.compile(r"continuous|ignore|label|discrete \d+|date|time|timestamp|=.*")
+_SAMPLED = 200  # entries
 _Listed = tuple[int, Optional[str], list[str]]  # its line, the name before a colon, and its items
+
+
+def declares_columns(names: Text) -> bool:
+    """Tell C4.5's declarations, even with a slip in them, from a description in prose."""
+    entries = list(islice(_entries(names, named=True), 1, _SAMPLED))
+    declarations = [
+        name is not None and (len(items) > 1 or bool(items and _TYPE.fullmatch(items[0])))
+        for _, name, items in entries
+    ]
+    return sum(declarations) * 2 >= len(entries) > 0
 
 
 def read_pair(names: Text, data: Text, sheet: Sheet, **remedy: str) -> None:

@@ -10,21 +10,21 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
-from itertools import chain, repeat, takewhile
+from itertools import repeat, takewhile
 from operator import is_not
 from typing import Any, NamedTuple
 
 from ..base.words import show_names
 from ..data.attribute import DATE
 from ..data.reading import Reading
-from ..data.values import folded, is_truth
+from ..data.values import MISSING, folded
 from ..errors import excerpt
 from .cells import ORDERED_TYPES, UNITS_HINT, Cells, OrderedType, may_be_a_unit
 from .dates import SHORT_YEARS, has_short_year
-from .numbers import INFINITIES, UNITS, numbers_at_once
+from .numbers import INFINITIES, UNITS, numbers_at_once, parse_number
 from .sheet import FileOptions, Sheet
 
-_MOST_MARKERS = 3  # more strays than this in a column are not ways to say "missing"
+_FAR_YEAR = 2050  # a two-digit year that is read as this or later is more likely a century back
 
 
 class _Place(NamedTuple):
@@ -48,7 +48,6 @@ class Interpreter(Cells):
         self._evidence: dict[str, dict[_Place, str]] = {}  # from `_shown`, by option
         self._symbols: dict[str, set[str]] = defaultdict(set)
         self._bare: dict[str, str] = {}  # each column's first number without a %, and where it is
-        self.classes: Collection[str] = ()  # never to be offered as spellings of missing
         self.number: str | None = None  # the target of a regression
         self.tested: Collection[str] = ()  # the only columns that can overrule a model's convention
 
@@ -73,8 +72,10 @@ class Interpreter(Cells):
     def ordered(self, sheet: Sheet, name: str, type_name: str, **remedy: Any) -> list[Any]:
         """Return a column as numbers or as dates. `remedy` is for one that is neither."""
         kind, known = ORDERED_TYPES[type_name], self.known(sheet, name)
-        values = {text: INFINITIES[text] for text in INFINITIES.keys() & known if type_name != DATE}
-        texts, strays = [text for text in known if text not in values], []
+        infinite = INFINITIES.keys() & known if type_name != DATE else ()
+        values: dict[str, Any] = {text: INFINITIES[text] for text in infinite}
+        texts = [text for text in known if text not in values and text not in MISSING]
+        strays = []
         for spelling, group in _by_spelling(kind, texts).items():
             read = self._read(sheet, _Place(kind.option, spelling, name), kind, group)
             values.update(zip(group, read))
@@ -82,7 +83,10 @@ class Interpreter(Cells):
         if strays:
             self._refuse(sheet, name, kind, strays, remedy)
         else:
-            self._remark(sheet, name, type_name, texts)
+            self._remark(sheet, name, texts)
+            if type_name == DATE:
+                years = {values[text].year for text in texts if has_short_year(text)}
+                _doubt_century(sheet, name, years, is_training=bool(remedy))
         return list(map(values.get, sheet.columns[name]))
 
     def _read(self, sheet: Sheet, place: _Place, kind: OrderedType, texts: list[str]) -> list[Any]:
@@ -146,7 +150,7 @@ class Interpreter(Cells):
         self, sheet: Sheet, name: str, kind: OrderedType, strays: list[str], remedy: dict[str, Any]
     ) -> None:
         """Note the cells that are not of their column's type. A few words may mean missing."""
-        first, markers = strays[0], strays[: _MOST_MARKERS + 1]
+        first = strays[0]
         message = kind.misfit(sheet, name, first)
         if kind.reads(first):
             message += " written like the others"
@@ -154,18 +158,19 @@ class Interpreter(Cells):
             message += UNITS_HINT
         if len(strays) > 1:
             message += f", nor is {show_names(strays[1:], 4)}"
-        other = "make the column --nominal, or --ignore it" if remedy else "or leave it empty"
-        other = "or choose another --target" if name == self.number else other
-        is_word = not any(x in self.classes or any(map(str.isdecimal, x)) for x in markers)
-        is_all = len(markers) == len(self.known(sheet, name)) > 1 or any(map(is_truth, markers))
-        if is_word and not is_all and len(markers) <= _MOST_MARKERS and sheet.delimiter:
-            usual = self.missing.intersection(chain(*sheet.columns.values()))  # --na replaces them
-            remedy = {"na": [*markers, *sorted(usual - {""})]}
-        advice = f"correct it, name it as missing with --na, {other}"
+        advice = "correct it, name it as missing with --na, "
+        if name == self.number:
+            advice += "or choose another --target"
+        else:
+            advice += "or --ignore it" if remedy else "or leave it empty"
+        if "nominal" in remedy:
+            advice = f"give --nominal if the column holds codes; or else {advice}"
+        is_all = len(strays) == len(self.known(sheet, name)) > 1
+        remedy = (not is_all and self.as_missing(sheet, strays)) or remedy
         sheet.faults.add(f"{message}; {advice}", ("stray", name), **remedy)
 
-    def _remark(self, sheet: Sheet, name: str, type_name: str, texts: Collection[str]) -> None:
-        """Note a column's units and two-digit years. Units that differ are a fault."""
+    def _remark(self, sheet: Sheet, name: str, texts: Collection[str]) -> None:
+        """Note a column's units. Units that differ are a fault."""
         symbols, column = self._symbols[name], f"column {excerpt(name)}"
         joined = "".join(texts)
         symbols.update(symbol for symbol in UNITS if symbol in joined)
@@ -181,9 +186,32 @@ class Interpreter(Cells):
         elif symbols:
             sheet.note(f"{column} is read without its {min(symbols)}")
         elif bare and folded(name) in map(folded, self._trained.percent):
-            sheet.note(f"{column} was in % in training, so 70% must be given as 70, not 0.7")
-        if type_name == DATE and any(map(has_short_year, texts)):
-            sheet.note(f"{column} {SHORT_YEARS}")
+            self._doubt_fractions(sheet, name)
+
+    def _doubt_fractions(self, sheet: Sheet, name: str) -> None:
+        """Refuse a column that was in % in training, if now it could be one of fractions."""
+        message = (
+            f"column {excerpt(name)} was in % in training, so 70% must be given as 70, not 0.7"
+        )
+        if message in sheet.notes or message in sheet.faults.messages:
+            return
+        texts = (text for batch in self._batches() for text in self.known(batch, name))
+        if any(abs(parse_number(text, ".") or parse_number(text, ",") or 0) > 1 for text in texts):
+            sheet.note(message)
+        else:
+            sheet.faults.add(f"{message}, but none is over 1; write each with its %", message)
+
+
+def _doubt_century(sheet: Sheet, name: str, years: Collection[int], is_training: bool) -> None:
+    """Refuse two-digit years such as 65 and 72, which would be learnt in the wrong order."""
+    message = f"column {excerpt(name)} {SHORT_YEARS}"
+    if is_training and years and min(years) < 2000 and max(years) >= _FAR_YEAR:
+        sheet.faults.add(
+            f"{message}, so they run from {min(years)} to {max(years)}; write the years in full, "
+            "or --ignore the column"
+        )
+    elif years:
+        sheet.note(message)
 
 
 def _only(ways: set[str]) -> str | None:

@@ -10,11 +10,11 @@ from typing import Any
 
 from ..base import limits
 from ..data.reading import Reading
-from ..data.table import REGRESSION, Table, build_table
+from ..data.table import CLASSIFICATION, REGRESSION, Table, build_table
 from ..data.values import spelling
-from ..errors import DataError, excerpt
+from ..errors import DataError, OptionError, excerpt
 from ..tables import NOMINAL, NUMERIC
-from .advice import advise, missing_words
+from .doubts import doubt_target, doubt_values, without_identifiers
 from .faults import Refusal
 from .ordered import Interpreter
 from .sheet import FileOptions, Roles, Sheet
@@ -28,6 +28,8 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
     own, nominal = sheet.roles, sheet.require(roles.nominal, "--nominal")
     numeric = sheet.require(roles.numeric, "--numeric")
     orders = dict(zip(sheet.require(map(str, roles.values), "values"), roles.values.values()))
+    if roles.only is None and (both := [name for name in numeric if name in nominal]):
+        raise OptionError(f"column {excerpt(both[0])} is both --numeric and --nominal; choose one")
     nominal += [name for name in orders if name not in nominal]
     named = sheet.require([] if roles.target is None else [roles.target], "--target")
     ignored = set(sheet.require(roles.ignore, "--ignore"))
@@ -41,7 +43,7 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
     is_regression = roles.task == REGRESSION
     interpreter.classes = () if is_regression else set(sheet.columns[target])
     interpreter.number = target if is_regression else None
-    columns, text_columns = dict[str, Sequence[Any]](), []
+    columns: dict[str, Sequence[Any]] = {}
     for name in kept:
         cells = sheet.columns[name]
         if name == target and is_regression:
@@ -56,15 +58,9 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
             kind = NOMINAL if name in (target, *nominal) else interpreter.type_of(sheet, name)
             if kind == NOMINAL:
                 cells = interpreter.text(sheet, name)
-                text_columns.append(name)
             else:
                 cells = interpreter.ordered(sheet, name, kind, nominal=[name])
         columns[name] = finite_cells(sheet, name, cells, name == target)
-    if target in numeric and not is_regression:
-        sheet.note(
-            f"the target {excerpt(target)} is read as classes, whatever --numeric says: "
-            "to predict a number, give --task regression"
-        )
     if not is_regression and len(set(columns[target]) - {None}) > limits.CLASSES:
         raise DataError(
             f"the target {excerpt(target)} has over the limit of {limits.CLASSES:,} classes; "
@@ -75,12 +71,16 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
     }
     weights = weights_in(sheet, interpreter, weight[0]) if weight else sheet.weights
     chosen = sorted(columns.keys() & nominal)
-    table = build_table(columns, target, chosen, (), weights, declared, roles.task)
-    unasked = missing_words(sheet, text_columns, interpreter.missing) if options.na is None else ()
-    notes = (*sheet.notes, *unasked, *advise(table, sheet, nominal))
+    table = build_table(
+        columns, target, chosen, (), weights, declared, roles.task or CLASSIFICATION
+    )
+    typed = {*nominal, *numeric, *(() if roles.only is None else kept)}  # by the user, or a model
+    table = without_identifiers(table, sheet, typed)
+    doubt_values(table, sheet, interpreter, typed)
+    doubt_target(table, sheet, roles, nominal)
     layout = {"delimiter": sheet.delimiter, "header": options.header is not False}
     conventions = {**layout, **interpreter.conventions(), "columns": tuple(sheet.columns)}
-    return replace(table, notes=notes, reading=replace(table.reading, **conventions))
+    return replace(table, notes=tuple(sheet.notes), reading=replace(table.reading, **conventions))
 
 
 def is_text(cells: Sequence[Any]) -> bool:

@@ -14,7 +14,7 @@ from ..base import limits
 from ..base.options import expect, name_list
 from ..base.words import show_names
 from ..data.conventions import check_conventions
-from ..data.table import CLASSIFICATION, Task
+from ..data.table import Task
 from ..data.values import folded
 from ..errors import DataError, OptionError, excerpt, one_of, whole
 from .faults import Faults
@@ -70,7 +70,7 @@ class Roles:
     nominal: Sequence[str] = ()
     numeric: Sequence[str] = ()
     only: Sequence[str] | None = None  # the columns of a model that is being checked
-    task: Task = CLASSIFICATION
+    task: Task | None = None  # if none, classification, unless the target looks like a measurement
     values: Mapping[str, Sequence[str]] = field(default_factory=dict)  # orders, by column
 
 

@@ -21,7 +21,7 @@ from ..errors import DataError, OptionError, excerpt, one_of
 from .arff import looks_like_arff, read_arff
 from .csv.layout import keep_named, read_csv
 from .faults import Faults, completely
-from .names import read_pair
+from .names import declares_columns, read_pair
 from .roles import to_table
 from .sheet import FileOptions, Roles, Sheet
 from .text import Inputs, Text
@@ -49,15 +49,15 @@ def read(
     date_order: Literal["dmy", "mdy"] | None = None,
     na: Sequence[str] | None = None,
     fold_case: bool = False,
-    task: Task = CLASSIFICATION,
+    task: Task | None = None,
     values: Mapping[str, Iterable[str]] | None = None,
 ) -> Table:
     """Read a CSV, ARFF or C4.5 file, or "-" for standard input.
 
     The target defaults to the last column. It holds classes, or numbers if `task` is
     "regression". `values` declares the values of nominal columns, or the classes, in their order.
-    What is ambiguous raises a `DataError` that names the option to give; what is only suspicious
-    is listed in the table's `notes`.
+    What is ambiguous or probably wrong raises a `DataError` that names the option to give. What
+    is right, but may be worth knowing, is listed in the table's `notes`.
     """
     layout, cells = (delimiter, header, skip, skip_footer), (decimal, date_order, na, fold_case)
     options = FileOptions(input_format, encoding, *layout, *cells)
@@ -66,7 +66,8 @@ def read(
         raise OptionError(f"path: expected {wanted}; got a {type(path).__name__}")
     for name, column in (("target", target), ("weight", weight)):
         expect(name, column, (str, type(None)), "the name of a column")
-    one_of("task", task, TASKS)
+    if task is not None:
+        one_of("task", task, TASKS)
     ignore, nominal = name_list("ignore", ignore), name_list("nominal", nominal)
     roles = Roles(target, weight, ignore, nominal, name_list("numeric", numeric), task=task)
     expect("values", values, (Mapping, type(None)), "a dict from column names to lists")
@@ -126,14 +127,15 @@ def read_sheet(
     names, data = pair_of(path)
     extension, kind = os.path.splitext(path)[1].lower(), options.input_format
     paired = extension == ".names" or (extension in (".data", ".test") and os.path.exists(names))
-    files = [path]
+    files, notes = [path], []
+    if kind is None and paired and extension != ".names" and _is_prose(inputs, names, options):
+        paired, notes = False, ["the .names file beside it is prose, so this is read as CSV"]
     if kind == "c45" or (kind is None and paired):
         files = [names, data if extension == ".names" else path]
         if absent := [excerpt(file) for file in files if not os.path.exists(file)]:
             raise DataError(f".names and .data files go together, but there is no {absent[0]}")
     texts = [inputs.text(file, options.encoding) for file in files]
-    notes = dict.fromkeys(note for text in texts for note in text.notes)
-    sheet = Sheet(faults, length=texts[-1].length, notes=notes)
+    sheet = Sheet(faults, length=texts[-1].length, notes=dict.fromkeys(notes))
     if len(texts) == 2:
         remedy = {} if extension == ".names" else {"input_format": "csv"}
         read_pair(texts[0], texts[1], sheet, **remedy)
@@ -141,6 +143,11 @@ def read_sheet(
         options = replace(options, input_format=kind or ("arff" if extension == ".arff" else None))
         _read_one(texts[0], sheet, options, expected, usual)
     return sheet
+
+
+def _is_prose(inputs: Inputs, names: str, options: FileOptions) -> bool:
+    with naming(names):
+        return not declares_columns(inputs.text(names, options.encoding))
 
 
 def _read_one(

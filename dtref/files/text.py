@@ -7,7 +7,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 from io import BytesIO, TextIOWrapper
 from itertools import chain, islice
@@ -23,6 +23,8 @@ from .faults import Refusal
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BLOCK = 2**20
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # the second stand for bytes that were not decoded
+_USUAL_ENCODINGS = "cp1252 (Western), cp1250 (Central European), cp1251 (Cyrillic) or gbk (Chinese)"
 
 
 class Text:
@@ -32,7 +34,6 @@ class Text:
         self, reopen: Callable[[], BinaryIO], encoding: str | None, owner: ExitStack
     ) -> None:
         self._reopen, self._owner = reopen, owner
-        self.notes: list[str] = []
         start = owner.enter_context(reopen()).read(4)
         if start.startswith(_WORKBOOKS):
             raise DataError("this is a workbook or a zip archive; save the sheet as CSV")
@@ -40,19 +41,15 @@ class Text:
         if re.fullmatch("(?i)utf.?(16|32)", self._encoding) and b"\xfe" not in start:
             self._encoding = f"utf-{self._encoding[-2:]}-le"  # a stream would ask for its BOM
         try:
-            self.length, has_nul = self._find("\0")
+            self.length = self._count_lines()
         except LookupError:
-            message = f"unknown encoding {excerpt(encoding)}; try utf-8 or cp1252"
+            message = f"unknown encoding {excerpt(encoding)}; try utf-8, {_USUAL_ENCODINGS}"
             raise OptionError(message) from None
         except UnicodeError:
-            self.length, has_nul = self._as_windows(encoding is None)
-        if has_nul:
-            raise DataError(
-                f"line {self.length} holds a NUL character; unpack the file, or give --encoding"
-            )
+            raise self._undecodable("the file") from None
 
     def lines(self, skip: int = 0) -> Iterator[str]:
-        file = self._open("strict")
+        file = self._open()
         lines = chain([file.readline().lstrip("\ufeff")], file)
         return map(partial(normalize, "NFC"), islice(lines, min(skip, self.length), None))
 
@@ -63,35 +60,32 @@ class Text:
             start += line[:200_000]
         return start
 
-    def _open(self, errors: str) -> TextIOWrapper:
+    def _open(self) -> TextIOWrapper:
         binary = self._owner.enter_context(self._reopen())
-        return self._owner.enter_context(TextIOWrapper(binary, self._encoding, errors))
+        return self._owner.enter_context(TextIOWrapper(binary, self._encoding, "surrogateescape"))
 
-    def _find(self, pattern: str, errors: str = "strict") -> tuple[int, bool]:
-        """Return the line where a pattern first occurs, or else the last; and which it is."""
-        file, line, unbroken = self._open(errors), 1, 0
+    def _count_lines(self) -> int:
+        """Count the lines, and refuse the first that is not text."""
+        file, line, unbroken = self._open(), 1, 0
         while block := file.read(_BLOCK):
-            if found := re.search(pattern, block):
-                return line + block.count("\n", 0, found.start()), True
+            if found := _NOT_TEXT.search(block):
+                line += block.count("\n", 0, found.start())
+                if found[0] != "\0":
+                    raise self._undecodable(f"line {line}")
+                raise DataError(
+                    f"line {line} holds a NUL character; unpack the file, or give --encoding"
+                )
             line += block.count("\n")
             unbroken = 0 if "\n" in block else unbroken + _BLOCK
             if unbroken > limits.MODEL_BYTES:
                 raise DataError(f"line {line} is over the limit of 128 MiB; break it into rows")
-        return line, False
+        return line
 
-    def _as_windows(self, allowed: bool) -> tuple[int, bool]:
-        """Scan again as Windows-1252, or refuse: a file with some valid UTF-8 is not that."""
-        name, line = self._encoding.replace("-sig", "").replace("utf-8", "UTF-8"), 1
-        with suppress(UnicodeError):
-            line, _ = self._find("\ufffd", "replace")
-            if allowed and self._encoding == "utf-8" and not self._find("[^\0-\x7f]", "ignore")[1]:
-                self._encoding = "cp1252"
-                self.notes.append(
-                    f"line {line} is not UTF-8, so the file was read as Windows-1252 (--encoding)"
-                )
-                return self._find("\0")
-        remedy = {"encoding": "latin-1"} if name == "UTF-8" else {}  # it reads any bytes
-        raise Refusal(f"line {line} is not valid {name}; give its --encoding", **remedy)
+    def _undecodable(self, place: str) -> Refusal:
+        name = self._encoding.replace("-sig", "").replace("utf-8", "UTF-8")
+        remedy = {"encoding": "latin-1"} if name == "UTF-8" else {}  # to find the other faults by
+        advice = f"give its --encoding, such as {_USUAL_ENCODINGS}, or save it as UTF-8"
+        return Refusal(f"{place} is not valid {name}; {advice}", **remedy)
 
 
 class Inputs(ExitStack):

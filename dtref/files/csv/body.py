@@ -13,6 +13,20 @@ from .delimited import Line
 _LONGEST_FOOTNOTE, _MISFITS_SHOWN = 20, 10  # rows
 
 
+def with_blank_cells(records: Iterable[Line]) -> Iterator[Line]:
+    """In a file of one column, make each blank line that a row follows a missing cell."""
+    first_blank = 0
+    for line, cells in records:
+        if cells:
+            yield from ((blank, [""]) for blank in range(first_blank or line, line))
+            yield line, cells
+            first_blank = 0
+        else:
+            first_blank = first_blank or line
+    if first_blank:
+        yield from ((blank, []) for blank in range(first_blank, line + 1))
+
+
 def filled(records: Iterable[Line], one_column: bool, sheet: Sheet) -> Iterator[Line]:
     """Leave out empty rows and the footer. If there is only one column, "" is a row."""
     footer: deque[Line] = deque()

@@ -6,11 +6,12 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
 from ...base import limits
+from ...data.values import folded
 from ...errors import DataError
 from ..faults import Refusal
 from ..sheet import FileOptions, check_cell, check_size
@@ -23,14 +24,16 @@ _STRAY = " \t\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
 _AS_R_WRITES = re.compile(r'"[^"\n]*"(( "[^"\n]*")+\n|\n"[^"\n]*" [^\s,;|])')
 
 
-def find_delimiter(text: Text, options: FileOptions, usual: str | None) -> tuple[str, int]:
+def find_delimiter(
+    text: Text, options: FileOptions, expected: Collection[str], usual: str | None
+) -> tuple[str, int]:
     """Return the delimiter, and how many lines come before the records."""
     skip = options.skip or 0
     start = text.start(skip)
     stated = re.match(r'"?sep=([^"\n])"?[,;\t]*\n', start, re.IGNORECASE)
     if stated:
         return options.delimiter or stated[1], skip + 1
-    return options.delimiter or _sniff(start, usual), skip
+    return options.delimiter or _sniff(start, expected, usual), skip
 
 
 def split(text: Text, delimiter: str, skip: int) -> Iterator[Line]:
@@ -77,22 +80,31 @@ def _records(
         raise refusal from None
 
 
-def _sniff(start: str, usual: str | None) -> str:
+def _widths(start: str, delimiter: str) -> Counter[int]:
+    """Count the first records that have each number of cells. Between spaces none is empty."""
+    widths: Counter[int] = Counter()
+    with suppress(DataError):
+        lines = (line + "\n" for line in start.split("\n") if line)
+        for _, cells in islice(_records(lines, delimiter, 0, strict=False), 200):
+            if any(cells):
+                widths[len(cells) - (cells.count("") if delimiter == " " else 0)] += 1
+    return widths
+
+
+def _sniff(start: str, expected: Collection[str], usual: str | None) -> str:
     """Return the delimiter that gives the most records one width, of two cells or more."""
     first, _, rest = start.partition("\n")
     if _AS_R_WRITES.match(start):
         return " "
-    if usual and not re.search(r"[\t,;|]", first) and not re.search(r"[\t;|]|,\D|\D,", rest):
-        return usual  # one column, in which a comma can only be part of a number
     agreement = {}
     for delimiter in _DELIMITERS:
-        widths: Counter[int] = Counter()
-        with suppress(DataError):
-            lines = (line + "\n" for line in start.split("\n") if line)
-            for _, cells in islice(_records(lines, delimiter, 0, strict=False), 200):
-                widths[len(cells)] += len(cells) > 1 and any(cells)
-        agreement[delimiter] = max(widths.values(), default=0)
+        widths = _widths(start, delimiter)
+        agreement[delimiter] = max((widths[each] for each in widths if each > 1), default=0)
     most = max(agreement.values())
+    if most == 0 and _is_spaced(start, expected, usual):
+        return " "
+    if usual and not re.search(r"[\t,;|]", first) and not re.search(r"[\t;|]|,\D|\D,", rest):
+        return usual  # one column, in which a comma can only be part of a number
     if most == 0:
         return max((",", *_DELIMITERS), key=start.count)
     best = [delimiter for delimiter in _DELIMITERS if agreement[delimiter] == most]
@@ -100,3 +112,12 @@ def _sniff(start: str, usual: str | None) -> str:
         message = "commas and semicolons both divide every line evenly; give --delimiter"
         raise Refusal(message, delimiter="semicolon")
     return best[0]
+
+
+def _is_spaced(start: str, expected: Collection[str], usual: str | None) -> bool:
+    """Tell whether spaces divide every line alike, and are not inside one column of a model."""
+    first, names = folded(start.lstrip().partition("\n")[0]), set(map(folded, expected))
+    if first in names or (usual and names.isdisjoint(first.split())):
+        return False
+    widths = _widths(start, " ")
+    return len(widths) == 1 and min(widths) > 1

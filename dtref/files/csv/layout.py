@@ -12,13 +12,13 @@ from operator import not_
 
 from ...base.words import counted
 from ...data.columns import refuse_repeats
-from ...data.values import folded
+from ...data.values import MISSING, folded
 from ...errors import DataError
-from ..cells import MISSING, looks_ordered
+from ..cells import looks_ordered
 from ..faults import Refusal
 from ..sheet import FileOptions, Sheet, take_batch
 from ..text import Text
-from .body import filled, rectangular
+from .body import filled, rectangular, with_blank_cells
 from .delimited import Line, find_delimiter, split, tally_rows
 from .totals import look_for_totals
 
@@ -32,7 +32,7 @@ def read_csv(
     text: Text, sheet: Sheet, options: FileOptions, expected: Collection[str], usual: str | None
 ) -> None:
     """Fill in the sheet. `expected` names, if any are found, mark the header."""
-    delimiter, skip = find_delimiter(text, options, usual)
+    delimiter, skip = find_delimiter(text, options, expected, usual)
     sheet.delimiter, sheet.footer = delimiter, options.skip_footer or 0
     start = take_batch(islice(split(text, delimiter, skip), _SAMPLED))
     one_column = all(len(cells) < 2 for _, cells in start)
@@ -53,16 +53,31 @@ def read_csv(
         if options.header is None:
             _check_header(records, expected, sheet)
     if any(map(_ORANGE_NAME.match, sheet.header)):
-        sheet.note("Orange's flags before a # are read as part of a name; check the --target")
+        message = "Orange's flags before a # are read as part of a name"
+        if expected:
+            sheet.note(message)
+        else:
+            sheet.faults.add(f"{message}; name the --target, and --ignore what is no attribute")
+    if not has_header and one_column:  # a blank first line is a row too
+        line = skip + 1
+    has_blank_cells = one_column and not _is_double_spaced(start)
 
     def entries() -> Iterator[Line]:
+        below_header: Iterator[Line]
         below_header = islice(split(text, delimiter, line - 1), has_header, None)
+        below_header = with_blank_cells(below_header) if has_blank_cells else below_header
         return rectangular(filled(below_header, one_column, sheet), sheet, has_header)
 
     sheet.names, sheet.header_line, sheet.entries = _distinct(sheet.header), line, entries
     extra = has_header + sheet.footer  # records that are not rows
     sheet.tally = lambda: islice(tally_rows(text, delimiter, line - 1), extra, None)
     sheet.finish = look_for_totals if options.skip_footer is None else None
+
+
+def _is_double_spaced(start: Sequence[Line]) -> bool:
+    """Tell whether a blank line follows every record, as when a line end was doubled."""
+    gaps = start[1::2]
+    return len(gaps) > 1 and not any(cells for _, cells in gaps)
 
 
 def _distinct(header: Sequence[str]) -> list[str]:
@@ -160,7 +175,7 @@ def _check_header(records: list[Line], expected: Collection[str], sheet: Sheet) 
                 like_data = True
             recurs.append(name in below)
     advice = "give --no-header if it is data, or --header if it names the columns"
-    if like_data or (recurs and recurs[-1] and sum(recurs) * 2 > len(recurs)):
+    if like_data or sum(recurs) * 2 > len(recurs):
         raise Refusal(f"line {line} looks like data, not column names; {advice}", header=False)
     if any(recurs):
         sheet.note(f"a name on line {line} is also a value below it; {advice}")
@@ -168,8 +183,10 @@ def _check_header(records: list[Line], expected: Collection[str], sheet: Sheet) 
     if len(body) > 3 and len(columns) > 1 and not any(map(looks_ordered, body[0])):
         few_classes = len(set(columns[-1])) * 2 <= len(body) + 1
         if few_classes and not any(map(_first_recurs, columns)):
-            sheet.note(
-                f"nothing on line {records[1][0]} occurs again; if it is the header, give --skip"
+            raise Refusal(
+                f"nothing on line {records[1][0]} occurs again; give --skip if it names the "
+                f"columns, or --header if line {line} does",
+                skip=records[1][0] - 1,
             )
 
 

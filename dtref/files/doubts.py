@@ -1,0 +1,174 @@
+# SPDX-License-Identifier: MIT
+"""A table may be read correctly, and yet not be what its owner meant.
+
+Where a tree from it would probably be wrong, that is a fault, and the message names the flags.
+Where the tree will be right, or the type was declared, it is only a note.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from shlex import quote
+
+from ..base.words import counted, show_names
+from ..data.attribute import Attribute
+from ..data.cautions import (
+    FEW_VALUES,
+    is_measurement,
+    like_an_id,
+    likeness,
+    odd_target,
+    seldom_recur,
+    signs_of_an_id,
+)
+from ..data.table import Table
+from ..data.values import folded
+from ..errors import excerpt
+from ..tables import NOMINAL
+from .cells import Cells, looks_ordered
+from .numbers import parse_number
+from .sheet import Roles, Sheet
+
+_DATE_LIKE = re.compile(
+    r"\d\d?([-.])\d\d?\1\d\d|(19|20)\d\d[-/]\d\d|[A-Z][a-z]{2}[- ](\d\d){1,2}|\d\d?(:\d\d){1,2}"
+)
+_WITH_UNIT = re.compile(r"\(?[+-]?\d[\d.,]*(\)| ?[^\d\s.,-]{1,8})|[^\d\s]{1,3} \d[\d.,]*")
+_TARGET_NAMES = ("class", "classes", "label", "target", "outcome", "decision")
+_TASKS = "give --task regression to predict a number, or --task classification for classes"
+_SAMPLED = 1000  # values
+
+
+def without_identifiers(table: Table, sheet: Sheet, chosen: Collection[str]) -> Table:
+    """Leave out the sure IDs, and mark the likely ones as `suspects`. Obey a declared type."""
+    kept, suspects = {}, []
+    for attribute, cells in zip(table.attributes, table.cells):
+        name = attribute.name
+        signs = 0 if name in chosen else signs_of_an_id(attribute, cells)
+        if signs == 2 and sheet.delimiter:
+            keeping = f"--{attribute.type} {quote(name)}"
+            sheet.note(f"{like_an_id(name)}, so it is left out; {keeping} keeps it")
+            continue
+        kept[attribute] = cells
+        if signs and sheet.delimiter and _is_likely_id(attribute, table):
+            suspects.append(name)
+        if signs:
+            sheet.note(id_note(name))
+    columns = tuple(kept.values())
+    return replace(table, attributes=tuple(kept), cells=columns, suspects=tuple(suspects))
+
+
+def _is_likely_id(attribute: Attribute, table: Table) -> bool:
+    """Tell it from a small example, and from a lone series such as the doses 1, 2, 3."""
+    is_long, is_alone = len(table) > FEW_VALUES, len(table.attributes) == 1
+    if attribute.type == NOMINAL:
+        return is_long or not is_alone
+    return is_long and not is_alone
+
+
+def id_note(name: str) -> str:
+    return f"{like_an_id(name)}; if it is one, leave it out with --ignore"
+
+
+def doubt_values(table: Table, sheet: Sheet, cells: Cells, chosen: Collection[str]) -> None:
+    """Look at the values of each nominal column. The user has `chosen` the type of some."""
+    target = Attribute(table.target, NOMINAL, tuple(map(str, table.classes)))
+    for attribute in (*table.attributes, target):
+        is_settled = attribute.name in chosen or not sheet.delimiter
+        if attribute.name not in table.declared:
+            _lookalikes(attribute, sheet, is_settled)
+        if not is_settled and attribute is not target:
+            _hidden_numbers(attribute, sheet, cells)
+    for attribute, column in zip(table.attributes, table.cells):
+        if column.count(None) == len(column):
+            sheet.note(f"column {excerpt(attribute.name)} has no values")
+
+
+def _lookalikes(attribute: Attribute, sheet: Sheet, is_settled: bool) -> None:
+    """Name the first values that differ only in case, a final point or the form of a number."""
+    groups: dict[object, list[str]] = {}
+    for value in attribute.values:
+        groups.setdefault(likeness(value), []).append(value)
+    alike = next((group for group in groups.values() if len(group) > 1), None)
+    if alike is None:
+        return
+    column, examples = f"column {excerpt(attribute.name)}", " and ".join(map(excerpt, alike[:3]))
+    otherwise = "or give --nominal to keep them apart"
+    if is_settled:
+        sheet.note(f"{column} keeps {examples} apart")
+    elif len(set(map(folded, alike))) < len(alike):
+        message = f"{column} has {examples}, which differ only in case; give --fold-case to merge"
+        sheet.faults.add(f"{message} them, {otherwise}", fold_case=True)
+    else:
+        sheet.faults.add(f"{column} has {examples}; write them alike, {otherwise}")
+
+
+def _hidden_numbers(attribute: Attribute, sheet: Sheet, cells: Cells) -> None:
+    """Say why a column that nearly holds numbers or dates is nominal. Refuse it if it has many."""
+    name, values = attribute.name, attribute.values[:: len(attribute.values) // _SAMPLED + 1]
+    words = [value for value in values if not looks_ordered(value)]
+    is_many, remedy = len(values) > FEW_VALUES, {"nominal": [name]}
+    if 0 < len(words) < len(values) <= FEW_VALUES or 0 < len(words) * 2 <= len(values):
+        cause = f"is nominal because of {show_names(words, 3)}"
+        advice = "or --na for what means missing"
+        remedy = cells.as_missing(sheet, words) or remedy
+        if not any(map(str.isdigit, "".join(words))):
+            is_many |= seldom_recur(len(values) - len(words), len(sheet.lines))
+    elif values and all(map(_DATE_LIKE.fullmatch, values)):
+        cause = f"is nominal, but {excerpt(values[0])} looks like a date or a time"
+        advice = "or write it as 2024-01-31 or as a number"
+    elif len(values) > 4 and len(list(filter(_WITH_UNIT.fullmatch, words))) * 2 > len(values):
+        cause = f"is nominal, but {excerpt(values[0])} looks like a number with a unit"
+        advice = "or remove the units"
+    else:
+        return
+    message = f"column {excerpt(name)} {cause}; give --nominal if this is right, {advice}"
+    if is_many:
+        sheet.faults.add(f"{message}, or --ignore it", **remedy)
+    else:
+        sheet.note(message)
+
+
+def doubt_target(table: Table, sheet: Sheet, roles: Roles, nominal: Collection[str]) -> None:
+    """Ask whether the target is the one that was meant, and whether it holds classes."""
+    name = table.target
+    if roles.task is None and name not in (*nominal, *table.declared):
+        _doubt_classes(table, sheet, roles)
+    if roles.target is None and sheet.roles.target is None and folded(name) not in _TARGET_NAMES:
+        for other in (each for each in table.cells_of if folded(each) in _TARGET_NAMES):
+            sheet.note(
+                f"the target is the last column, {excerpt(name)}; to predict {excerpt(other)} "
+                f"instead, give --target {other}"
+            )
+    if len(set(table.labels) - {None}) == 1:
+        sheet.note(f"every row has the same {excerpt(name)}; is that the right --target?")
+    if None in table.labels:
+        rows, line = table.labels.count(None), sheet.lines[table.labels.index(None)]
+        sheet.note(
+            f"left out {counted(rows, 'row')} with no {'class' if table.classes else 'target'}, "
+            f"from line {line} (a total or a note?)"
+        )
+
+
+def _doubt_classes(table: Table, sheet: Sheet, roles: Roles) -> None:
+    name, count = table.target, len(table.classes)
+    if name in map(sheet.find, roles.numeric):
+        message = f"--numeric names the target {excerpt(name)}; {_TASKS}"
+        sheet.faults.add(message, task="classification")
+    elif holds_amounts(table):
+        sheet.faults.add(f"{odd_target(name, count, True)}; {_TASKS}", task="classification")
+    elif seldom_recur(count, len(table)):
+        doubt = odd_target(name, count, False)
+        if count > FEW_VALUES and roles.target is None:
+            sheet.faults.add(f"{doubt}; name the --target, whether it is this column or another")
+        else:
+            sheet.note(f"{doubt}, but each is taken as a class")
+
+
+def holds_amounts(table: Table) -> bool:
+    """Tell whether the classes look like a measurement. A few may be words, such as "unknown"."""
+    texts = map(str, table.classes)
+    read = (parse_number(text, "," if parse_number(text, ".") is None else ".") for text in texts)
+    numbers = [number for number in read if number is not None]
+    return len(numbers) * 2 > len(table.classes) and is_measurement(numbers, len(table))
