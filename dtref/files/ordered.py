@@ -190,9 +190,7 @@ class Interpreter(Cells):
 
     def _doubt_fractions(self, sheet: Sheet, name: str) -> None:
         """Refuse a column that was in % in training, if now it could be one of fractions."""
-        message = (
-            f"column {excerpt(name)} was in % in training, so 70% must be given as 70, not 0.7"
-        )
+        message = f"column {excerpt(name)} was in % in training, so 70% is 70 and not 0.7"
         if message in sheet.notes or message in sheet.faults.messages:
             return
         texts = (text for batch in self._batches() for text in self.known(batch, name))

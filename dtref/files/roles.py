@@ -71,9 +71,8 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
     }
     weights = weights_in(sheet, interpreter, weight[0]) if weight else sheet.weights
     chosen = sorted(columns.keys() & nominal)
-    table = build_table(
-        columns, target, chosen, (), weights, declared, roles.task or CLASSIFICATION
-    )
+    task = roles.task or CLASSIFICATION
+    table = build_table(columns, target, chosen, (), weights, declared, task)
     typed = {*nominal, *numeric, *(() if roles.only is None else kept)}  # by the user, or a model
     table = without_identifiers(table, sheet, typed)
     doubt_values(table, sheet, interpreter, typed)

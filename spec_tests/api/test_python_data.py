@@ -1,5 +1,6 @@
 """Python's own containers come in by one door, and meet a model by one rule."""
 
+import csv
 import pickle
 import sqlite3
 from collections import namedtuple
@@ -10,7 +11,7 @@ import pytest
 
 import dtref
 from dtref import Table
-from dtref.estimator import TreeClassifier
+from dtref.estimator import TreeClassifier, TreeRegressor
 from dtref.evaluate import holdout
 
 from ..support import line, refuses
@@ -143,3 +144,58 @@ def test_a_duration_is_a_number_of_seconds_but_only_to_a_model_of_durations(tmp_
         dtref.classify(dtref.fit(line([1, 2, 30, 40], "aabb")), rows[0])
     with refuses("mixes"):
         line([waits[0], 5], "ab")
+
+
+def from_a_reader(cells):
+    """Rows as `csv.DictReader` gives them. The class is `hi` from the seventh on."""
+    lines = [f'"{cell}",{"hi" if row > 5 else "lo"}' for row, cell in enumerate(cells)]
+    return list(csv.DictReader(["x,y", *lines]))
+
+
+NUMERALS = [f"{number}.5" for number in range(11)]
+
+
+@pytest.mark.parametrize("others", [[], ["", "NA"], ["unknown"], ["1e-3", " -2", "$1,200"]])
+def test_many_numbers_as_text_are_refused(others):
+    rows = from_a_reader(NUMERALS + others)
+    X, y = [{"x": row["x"]} for row in rows], [row["y"] for row in rows]
+    for action in (lambda: Table.from_rows(rows), lambda: TreeClassifier().fit(X, y)):
+        with pytest.raises(dtref.DataError, match=r"as text in x, .* numeric=.* nominal="):
+            action()
+    assert len(Table.from_rows(rows, nominal="x").attributes[0].values) == len(rows)
+    assert Table.from_rows(rows, ignore="x").attributes == ()
+
+
+def test_numeric_reads_them_to_fit_and_to_predict():
+    rows = from_a_reader([*NUMERALS, "", " NA "])
+    labels = [row["y"] for row in rows]
+    table = Table.from_rows(rows, numeric="x")
+    assert table.cells == ((*map(float, NUMERALS), None, None),)
+    model = TreeClassifier("id3", numeric=["x0"], max_depth=1).fit([[r["x"]] for r in rows], labels)
+    assert list(model.predict([["5.5"], ["10"], [2]])) == ["lo", "hi", "lo"]
+    regressor = TreeRegressor(numeric="x").fit([{"x": "9"}, {"x": "10"}], [1, 2])
+    assert list(regressor.predict([{"x": "100"}])) == [2]
+    for options, words in (
+        ({"numeric": "y"}, "row 1, column 'y': 'lo' is not a plain number"),
+        ({"numeric": "z"}, "no column 'z'"),
+        ({"numeric": "x", "nominal": "x"}, "both numeric and nominal"),
+    ):
+        with refuses(words):
+            Table.from_rows(rows, **options)
+
+
+def test_few_numbers_as_text_are_categories_and_so_are_codes():
+    assert "numbers are given as text" in Table.from_rows(from_a_reader(NUMERALS[:10])).notes[0]
+    for cells in (["1", "2", "3"] * 4, [*NUMERALS, "007"], [*NUMERALS, "A1"]):
+        table = Table.from_rows(from_a_reader(cells))
+        assert (table.attributes[0].type, table.notes) == ("nominal", ())
+
+
+@pytest.mark.parametrize("kind", [float, str])
+def test_a_target_of_many_amounts_needs_a_task(kind):
+    cells, prices = "uv" * 11, [kind(100 + row) for row in range(22)]
+    with refuses("looks like a measurement; give task='regression'"):
+        line(cells, prices)
+    assert len(line(cells, prices, task="classification").classes) == 22
+    assert line(cells, prices, task="regression", numeric="class").targets()[0] == 100
+    assert len(line(cells, range(22)).classes) == 22

@@ -27,22 +27,25 @@ def interrupt(*arguments):
 
 
 @pytest.mark.parametrize("words", DOUBTS)
-def test_a_warning_does_not_wait_for_the_fit(cli, write, monkeypatch, words):
+def test_the_estimators_warning_does_not_wait_for_the_fit(monkeypatch, words):
     cells, labels, weights = DOUBTS[words]
-    for module, name in (
-        (estimator.base, "fit"),
-        (commands, "fit_observed"),
-        (dtref.evaluate.trials, "fit_observed"),
-        (dtref.show.explanation, "fit_observed"),
-    ):
-        monkeypatch.setattr(module, name, interrupt)
+    monkeypatch.setattr(estimator.fitting, "fit", interrupt)
     with pytest.warns(UserWarning, match=words) as caught, pytest.raises(KeyboardInterrupt):
         TreeClassifier().fit([{"x": cell} for cell in cells], labels, weights)
     assert [each.filename for each in caught] == [__file__]
-    path = write("x,y,w\n" + "".join(f"{x},{y},{w}\n" for x, y, w in zip(*DOUBTS[words])))
-    for command in ("fit", "evaluate", "explain"):
-        status, _, said = cli(command, path, "--weight", "w")
-        assert (status, words in said) == (130, True)
+
+
+@pytest.mark.parametrize("command", ["fit", "evaluate", "explain"])
+def test_nor_does_a_commands(cli, write, monkeypatch, command):
+    for module in (commands, dtref.evaluate.trials, dtref.show.explanation):
+        monkeypatch.setattr(module, "fit_observed", interrupt)
+    rows = [f"{row},{SIZES[row]},{HALVES[row]},0.025\n" for row in range(40)]
+    status, _, said = cli(command, write("id,x,y,w\n" + "".join(rows)), "--weight", "w")
+    assert (status, "'id' looks like an ID" in said, "add up to only 1" in said) == (
+        130,
+        True,
+        True,
+    )
 
 
 @pytest.mark.parametrize(

@@ -54,9 +54,19 @@ def test_nor_is_a_dict_of_spellings_of_missing(write):
         dtref.read(write(TEXT), na={"size": ["low"]})
 
 
-def test_the_estimator_warns_of_an_order_that_it_guesses():
+def test_an_order_of_words_is_not_taken_from_the_alphabet(cli, write):
     rows, labels = [{"size": size} for size in SIZES * 9], list("abb" * 9)
-    with pytest.warns(UserWarning, match="'size' is ordinal.* taken as high, low, medium"):
+    with refuses("'size' is ordinal, but declares no order, and sorted it is high, low, medium"):
         TreeClassifier("cart", ordinal=["size"]).fit(rows, labels)
     two_values = TreeClassifier("cart", ordinal=["size"]).fit(rows[:2], labels[:2])
-    assert two_values.tree_.leaves == 2  # and no warning, as either order gives the one cut
+    assert two_values.tree_.leaves == 2  # as either order gives the one cut
+    status, _, message = cli("fit", write(TEXT), "--algorithm", "cart", "--ordinal", "size")
+    assert (status, "as in --ordinal size=LOW,...,HIGH" in message) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("values", "status"), [("A B C", 0), ("1st 2nd 3rd", 0), ("0-4 5-9 10-14", 2)]
+)
+def test_sorting_gives_the_order_of_letters_and_of_some_numbers(cli, write, values, status):
+    path = write("size,y\n" + "".join(f"{value},a\n{value},b\n" for value in values.split()))
+    assert cli("fit", path, "--algorithm", "cart", "--ordinal", "size")[0] == status

@@ -26,6 +26,7 @@ def tree(bare):
         (ROWS, "kxc", None, "a list of different names"),
         (ROWS, ["k", "k", "class"], None, "a list of different names"),
         ([*ROWS, ["u", "2", "a"]], NAMES, None, "column 'x' must be all text"),
+        ([["u", x, "a"] for x in ["", *map(str, range(11))]], NAMES, None, "numbers as text"),
         ([*ROWS, ["u", inf, "a"]], NAMES, None, "but has 1 and inf"),
         ([*ROWS, ["u", True, "a"]], NAMES, None, "but has 1 and True"),
         ([*ROWS, [["u"], 1, "a"]], NAMES, None, "column 'k'"),
@@ -50,6 +51,12 @@ def test_a_bad_table(bare, rows, names, weights, words):
 def test_a_bad_option(bare, options):
     with refuses(f"{next(iter(options))} must be", bare.errors.OptionError):
         bare.induce.ID3(**options)
+
+
+@pytest.mark.parametrize("cells", [range(10), [*range(11), "007"], [*range(11), "A1"]])
+def test_a_few_numerals_are_categories_and_so_are_codes(bare, cells):
+    table = bare.tables.Table.from_rows([[str(cell), "a"] for cell in cells], ["x", "class"])
+    assert len(table.attributes[0].values) == len(cells)
 
 
 def test_a_bad_argument(bare, tree):

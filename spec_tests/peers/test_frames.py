@@ -14,6 +14,7 @@ from dtref import Table, measures
 from dtref.estimator import TreeClassifier
 
 from ..support import close, refuses
+from ..support.exported import python_classes, sql_classes
 
 COLUMNS = {
     "text": ["u", None, "v", "u"],
@@ -71,11 +72,11 @@ def test_numbered_columns_are_bound_by_their_numbers():
     )
 
 
-def test_numbers_bind_a_frame_to_an_array_and_strange_ones_get_a_warning():
+def test_numbers_bind_a_frame_to_an_array_and_strange_ones_are_refused():
     cells, labels = load_iris(return_X_y=True)
     frame = pd.DataFrame(cells)
     assert TreeClassifier().fit(cells, labels).score(frame[[3, 2, 1, 0]], labels) == close(0.98)
-    with pytest.warns(UserWarning, match="X has columns 2, 3, not 1, 2"):
+    with refuses("X has columns 2, 3, not 1, 2"):
         TreeClassifier().fit(frame[[1, 2]], labels).predict(frame[[2, 3]])
 
 
@@ -153,3 +154,40 @@ def test_a_frame_in_the_wrong_place_is_told_where_to_go():
 def test_value_counts_are_lined_up_by_class():
     branches = [pd.Series(list(text)).value_counts() for text in ("aab", "bba")]
     assert measures.gain(branches) == measures.gain([[2, 1], [1, 2]]) > 0
+
+
+TENTHS = [0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9, 1.5179, 13.64]  # float32 rounds some each way
+NARROW = {
+    "pandas": lambda cells: pd.DataFrame({"x0": cells}),
+    "pandas, nullable": lambda cells: pd.DataFrame({"x0": cells}).astype("Float32"),
+    "pandas on Arrow": lambda cells: pa.table({"x0": cells}).to_pandas(types_mapper=pd.ArrowDtype),
+    "polars": lambda cells: pl.DataFrame({"x0": cells}),
+    "Arrow": lambda cells: pa.table({"x0": cells}),
+    "array": lambda cells: cells.reshape(-1, 1),
+    "scalars": lambda cells: [[cell] for cell in cells],
+}
+
+
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
+@pytest.mark.parametrize("make", NARROW.values(), ids=list(NARROW))
+def test_a_training_row_of_float32_has_one_class_by_every_road(cli, write, make, algorithm):
+    """Every value is a threshold, and comes back both as it prints and as it widens."""
+    cells, labels = np.array(TENTHS * 9, "float32"), list("ab" * 45)
+    options = {"mdl": False, "prune": False} if algorithm == "c45" else {}
+    model = TreeClassifier(algorithm, **options).fit(make(cells), labels)
+    assert list(model.predict(make(cells))) == labels
+    for numbers in (TENTHS * 9, cells.tolist()):
+        rows = [{"x0": number} for number in numbers]
+        assert [dtref.classify(model.tree_, row) for row in rows] == labels
+        assert python_classes(model.tree_, rows) == sql_classes(model.tree_, rows) == labels
+    dtref.save(model.tree_, "model.json")
+    path = write(pd.DataFrame({"x0": cells}).to_csv(index=False))
+    assert cli("predict", "model.json", path)[1].split()[1:] == labels
+
+
+@pytest.mark.parametrize(("kind", "printed"), [("float32", 0.7), ("float16", 0.1)])
+def test_only_narrow_attributes_are_moved_and_only_upwards(kind, printed):
+    cells = np.array([printed, np.nan, 0.5], kind)
+    frame = pd.DataFrame({"narrow": cells, "wide": cells.astype(float), "y": cells})
+    first = Table.from_rows(frame, task="regression").rows()[0]
+    assert first == {"narrow": printed, "wide": float(cells[0]), "y": float(cells[0])}

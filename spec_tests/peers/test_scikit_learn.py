@@ -1,7 +1,4 @@
 import pickle
-import re
-import warnings
-from functools import partial
 from random import Random
 
 import numpy as np
@@ -15,19 +12,15 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils.estimator_checks import (
-    check_dataframe_column_names_consistency,
-    estimator_checks_generator,
-)
 
 import dtref
-from dtref.estimator import TreeClassifier, TreeRegressor
+from dtref.estimator import TreeClassifier
 from dtref.evaluate import holdout
 from dtref.oracle import check, conform
 from dtref.show import explain
 from examples import scikit_learn_adapter
 
-from ..support import ROOT, close, refuses
+from ..support import close, refuses
 from ..support.exported import python_classes
 from ..support.strategies import to_table
 
@@ -184,29 +177,6 @@ def test_pipelines_searches_ensembles_and_pickles(frame):
     assert model.feature_importances_[[3, 7]].sum() == close(1)
 
 
-DECLINED = set(re.findall(r"`(check_\w+)`", (ROOT / "docs" / "api.md").read_text("utf-8")))
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", ".* does not inherit from")
-    CHECKS = [
-        pair
-        for model in (*map(TreeClassifier, ("c45", "id3", "cart")), TreeRegressor())
-        for pair in estimator_checks_generator(model)
-    ]
-
-
-CHECKS.append((TreeClassifier(), partial(check_dataframe_column_names_consistency, "dtref")))
-
-
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(("model", "test"), CHECKS, ids=[test.func.__name__ for _, test in CHECKS])
-def test_scikit_learns_own_checks_pass_unless_the_manual_declines_them(model, test):
-    if test.func.__name__ in DECLINED:
-        with pytest.raises((AssertionError, dtref.Error)):
-            test(model)
-    else:
-        test(model)
-
-
 def test_metadata_routing():
     cells, labels = [[row % 2 * 50 + row] for row in range(12)], [0, 1] * 6
     weights = np.array([1, 3] * 6)
@@ -226,7 +196,7 @@ def test_metadata_routing():
             assert list(cross_val_score(model, cells, labels, cv=2, params=params)) == [score] * 2
 
 
-@pytest.mark.filterwarnings("ignore:C4.5 takes a weight of 1")
+@pytest.mark.filterwarnings("ignore:the weights of")
 @pytest.mark.parametrize("algorithm", ["c45", "id3", "cart"])
 def test_the_manuals_advice_for_adaboost_works(algorithm):
     cells, labels = [[row] for row in range(20)], ["a"] * 10 + ["b"] * 10

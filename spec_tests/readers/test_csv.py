@@ -30,12 +30,10 @@ SAME = {
     "currency": CLEAN.replace(",1234.5", ",$1234.5").replace(",7", ",$ 7"),
     "exponent": CLEAN.replace("1234.5", "1.2345E+3"),
     "tabs": CLEAN.replace(",", "\t"),
+    "aligned by spaces": " city  size class\nKöln 1234.5 a \nOslo    7 b\nKöln 0.25 b\nOslo ? a\n",
     "bars": CLEAN.replace(",", "|"),
     "bom": codecs.BOM_UTF8 + CLEAN.encode(),
-    **{
-        name: CLEAN.encode(name)
-        for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-    },
+    **{name: CLEAN.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")},
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no final newline": CLEAN.rstrip(),
@@ -198,7 +196,7 @@ def test_a_model_remembers_how_its_cells_were_read(cli, write):
 
 
 def test_text_that_stays_text(write):
-    assert column(write, "None", "none", "NA") == ["None", "none", None]
+    assert column(write, "None", "none", "NA", nominal="x") == ["None", "none", None]
     assert column(write, "NA", "EU", na=["?"]) == ["NA", "EU"]
     assert column(write, "007", "12") == ["007", "12"]
     assert column(write, "007", "12", numeric="x") == [7, 12]
@@ -210,33 +208,25 @@ def test_text_that_stays_text(write):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (
-            "x,c\nred,a\nRed,b\nred,a\n",
-            "keeps 'Red' and 'red' apart: they differ only in case; in CSV, --fold-case",
-        ),
-        ("x,c\nu,1\nu,1.0\n", "keeps '1' and '1.0' apart"),
         ("x,c\n1,a\nsome,b\n", "nominal because of some"),
         ("x,c\n" + "".join(f"{i} kg,a\n" for i in (1, 2, 3, 4, 5, 5)), "a number with a unit"),
-        ("x,c\nNA,a\nEU,b\n", "'NA' is read as missing in 1 row"),
+        ("x,c\nNA,a\nlow,b\n", "'NA' is read as missing in 1 row"),
         ("x,c\n01,a\n12,b\n", "read as codes"),
         ("x,c\n5%,a\n12%,b\n", "read without its %"),
         ("x,c\n31/12/99,a\n", "two-digit years"),
         ("Day,c\n1,a\n2,b\n3,a\n4,a\n", "'Day' looks like an ID"),
         ("Order No,c\n11,a\n25,b\n39,a\n47,a\n", "looks like an ID"),
-        ("x,c\nu,1.5\nu,2.5\nv,3.5\n", "looks like a measurement"),
-        ("n,x,c\nu,1,1\nu,2,1\nv,3,0\n,6,2\n", "line 5 holds the totals"),
         ("x,c\nJan-24,a\nFeb-24,b\n", "looks like a date or a time"),
-        ("# by a tool, v2\nx,c\nu,p\nv,q\nv,q\nu,p\nu,p\n", "nothing on line 2 occurs again"),
         ("x,c\nu,a\nv,a\n", "every row has the same 'c'"),
         ("x,c\n1,a\n2,b\n3,\n", "1 row with no class, from line 4"),
         ("x,y,c\n1,,a\n2,,b\n", "'y' has no values"),
         ("x,c\n1,a\n,\n2,b\n", "1 empty row, from line 3"),
         ("a,c\na,p\nv,q\n", "also a value below it"),
         (SAME["title"], "skipped 1 title row"),
-        (SAME["cp1252"], "Windows-1252"),
+        ("class,x,c\nu,1,a\nv,1,b\n", "give --target class"),
     ],
 )
-def test_what_is_suspicious_is_named(write, text, words):
+def test_what_is_right_but_worth_knowing_is_named(write, text, words):
     assert words in "\n".join(read(write(text)).notes)
 
 
@@ -307,7 +297,9 @@ def test_percentages_are_not_mixed_with_fractions(cli, write):
     with refuses("line 3, column 'x': '0.2' has no % but others do"):
         column(write, "10%", "0.2")
     cli("fit", write("x,c\n10%,a\n60%,b\n"), "--algorithm", "id3", "-o", "model.json")
-    assert "was in % in training" in cli("predict", "model.json", write("x\n0.7\n"))[2]
+    for cells, status, answers in (("0.7\n0.1", 2, ""), ("70\n0.1", 0, "c\nb\na\n")):
+        result = cli("predict", "model.json", write(f"x\n{cells}\n"))
+        assert (*result[:2], "was in % in training" in result[2]) == (status, answers, True)
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,6 @@ def test_a_weighted_model_that_is_scored_without_weights_says_so(cli):
 @pytest.mark.parametrize(
     ("new", "place"),
     [
-        ("plain.ask-blank.csv", 3),
         ("x,z\n1,1\n\n8,1\n", 3),
         ("x,z\n1,1\n8,1\n,\n", 4),
         ("x\n1\n8\n\n", 4),
@@ -127,6 +126,42 @@ def test_a_line_without_an_answer_is_named(ask, new, place):
     status, output, warning = ask("plain.csv", new)
     assert (status, output) == (0, "y\na\nb\n")
     assert warning.endswith(f"skipped 1 empty row, from line {place}\n")
+
+
+@pytest.mark.parametrize(
+    ("new", "flags", "answers"),
+    [
+        ("x\n1\n\n9\n", [], "-5 1 7"),
+        ("x\r\n\r\n\r\n9\r\n", [], "1 1 7"),
+        ("\n9\n", ["--no-header"], "1 7"),
+        ("x\r\r\n1\r\r\n9\r\r\n", [], "-5 7"),
+    ],
+)
+def test_in_a_file_of_one_column_a_blank_line_is_a_missing_cell(cli, write, new, flags, answers):
+    cli("fit", write("x,y\n1,-5\n2,-5\n8,7\n9,7\n"), "--task", "regression", "-o", "model.json")
+    assert cli("predict", "model.json", write(new), *flags)[1].split()[1:] == answers.split()
+
+
+def test_spaces_divide_columns_but_not_a_column(cli, write):
+    table = dtref.Table.from_rows([["very dry", "a"], ["quite wet", "b"]], ["the air", "y"])
+    dtref.save(dtref.fit(table, dtref.ID3()), "model.json")
+    assert cli("predict", "model.json", write("the air\nquite wet\nvery dry\n"))[1] == "y\nb\na\n"
+
+
+def test_a_value_that_is_only_respelt_is_not_answered_as_unseen(ask):
+    training = "g,y\nSunny,a\nRain,b\nRain,b\n"
+    status, output, message = ask(training, "g\nsunny\n")
+    assert (status, output, message.endswith("Flags to add: --fold-case\n")) == (2, "", True)
+    assert ask(training, "g\nsunny\n", "--fold-case") == (0, "y\na\n", "")
+    assert "'Sunny.' was 'Sunny' in training" in ask(training, "g\nSunny.\n")[2]
+    assert ask(training, "g\nSnow\n")[:2] == (0, "y\nb\n")
+
+
+def test_a_test_file_with_none_of_the_classes_gets_no_score(cli, write):
+    cli("fit", write("x,y\n1,no\n8,yes\n"), "--algorithm", "id3", "-o", "model.json")
+    status, output, message = cli("evaluate", write("x,y\n1,0\n8,1\n"), "--model", "model.json")
+    assert (status, output, "none of the model's classes, no, yes" in message) == (2, "", True)
+    assert cli("evaluate", write("x,y\n1,no\n8,maybe\n"), "--model", "model.json")[0] == 0
 
 
 def test_kept_columns_follow_the_answer_as_the_file_has_them(ask):
@@ -176,9 +211,9 @@ def test_no_answer_depends_on_where_the_batches_are_cut(cli, write, monkeypatch,
 
 @pytest.mark.usefixtures("short_batches")
 def test_a_refusal_covers_the_end_of_a_long_file(ask):
-    new = "x,z\n-,1\n" + "1,1\n" * 40 + "gone,1\n" + "1,1\n" * 40 + "Total,9\n"
+    new = "x,z\n-,1\n" + "1,1\n" * 40 + "unknown,1\n" + "1,1\n" * 40 + "Total,9\n"
     message = ask("plain.csv", new)[2]
-    assert message.endswith("Flags to add: --na=- --na gone --skip-footer 1\n")
+    assert message.endswith("Flags to add: --na=- --na unknown --skip-footer 1\n")
 
 
 def test_a_saved_model_is_scored_as_a_fresh_one_is(cli, write):
@@ -212,7 +247,7 @@ def test_holdout_matches_a_table_as_the_command_matches_its_file(cli, write, fol
     new = write("Y,X\nyes,RED\nno,blue\nNO,green\n", "new.csv")
     tree = dtref.fit(dtref.read(old, fold_case=folded[0]), dtref.ID3())
     dtref.save(tree, "model.json")
-    result = holdout(tree, dtref.read(new, fold_case=folded[1]))
+    result = holdout(tree, dtref.read(new, nominal="Y", fold_case=folded[1]))
     command = cli("evaluate", new, "--model", "model.json", "--json", *["--fold-case"] * folded[1])
     assert (result.accuracy, result.to_json()) == (1, json.loads(command[1]))
 

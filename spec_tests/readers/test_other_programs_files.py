@@ -60,8 +60,10 @@ def test_oranges_types_and_roles_do_not_become_data(write, heading):
         read(write(f"{names}\n{heading}\n{rows}", "t.tab"))
 
 
-def test_oranges_flags_in_names_get_a_warning(write):
-    assert "Orange's flags" in notes(write("cD#y,C#x\na,1\nb,2\n"))
+def test_oranges_flags_in_names_need_a_target(write):
+    with refuses("Orange's flags before a # are read as part of a name; name the --target"):
+        read(write("cD#y,C#x\na,1\nb,2\n"))
+    assert read(write("cD#y,C#x\na,1\nb,2\n"), "cD#y").classes == ("a", "b")
     assert "Orange" not in notes(write("C#,y\n1,a\n2,b\n"))
 
 

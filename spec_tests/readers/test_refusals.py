@@ -24,9 +24,9 @@ NEEDS = {
     "--nominal size --nominal count --date-order dmy|mdy": HEADER + long_table("1x,2y,,a"),
     "--no-header --skip-footer 2 --date-order dmy|mdy": long_table() + "Source: us\nNo rights\n",
     "--skip 1 --skip-footer 2 --date-order dmy|mdy": f"By,us\n{HEADER}{long_table()}Sum,9,,\n*\n",
-    "--encoding NAME --delimiter space --ignore size": "size клас\n1 a\ninf b\n2 a\n".encode(
-        "cp1251"
-    ).replace(b"a", b"\x90"),
+    "--encoding NAME --ignore size": "size клас\n1 a\ninf b\n2 a\n".encode("cp1251").replace(
+        b"a", b"\x90"
+    ),
 }
 
 
@@ -65,8 +65,9 @@ def test_data_without_a_header_beside_a_description_in_prose(cli, write):
         for n in ("2", "4", "more")
     ]
     path = write("".join(rows), "cars.data")
-    assert cli("fit", path)[2].endswith("Flags to add: --input-format csv --no-header\n")
-    status, _, said = cli("fit", path, "--input-format", "csv", "--no-header")
+    assert cli("fit", path)[2].endswith("Flags to add: --no-header\n")
+    status, _, said = cli("fit", path, "--no-header")
+    assert "the .names file beside it is prose, so this is read as CSV" in said
     assert (status, "nominal: column1, column2, column3;" in said) == (0, True)
 
 
@@ -95,8 +96,18 @@ def test_each_spelling_of_a_date_needs_evidence_of_its_own(cli, write):
     assert "give --date-order" in cli("predict", "model.json", write("d\n01-02-2024\n"))[2]
 
 
-def test_a_numeric_target_stays_classes_and_a_note_says_so():
-    assert "--task regression" in "\n".join(read(SAMPLES / "plain.csv", "x", numeric="x").notes)
+def test_a_slip_in_declarations_does_not_make_them_prose(write):
+    write("a, b.\nx: continuous.\nsize small, big.\nz: continuous.\n", "t.names")
+    with refuses("line 3 of the .names file"):
+        read(write("1,small,2,a\n", "t.data"))
+
+
+@pytest.mark.parametrize("codes", [["AB 12", "CD 7"], ["A", "B"], ["crew"], ["-", "crew"]])
+def test_codes_among_numbers_are_not_offered_as_missing(cli, write, codes):
+    cells = [*range(101, 131, 2), *codes] * 2
+    message = cli("fit", write("seat,c\n" + "".join(f"{cell},a\n" for cell in cells)))[2]
+    assert message.index("--nominal") < message.index("--na")
+    assert message.endswith("Flags to add: --nominal seat\n")
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ ODD_TABLES = {
     "very deep": chain(1200),
     "long integers": line([2**62 + 1, 2**62 + 2, -(2**62) - 1], "aba"),
     "tied": line([*"uuuuuvvvv"], "aaabbbbbb"),
-    "wide": line(map(str, range(90)), "ab" * 45),
+    "wide": line(map(str, range(90)), "ab" * 45, nominal="x"),
     "one leaf": line("u", "a"),
 }
 

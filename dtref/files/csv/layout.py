@@ -183,10 +183,10 @@ def _check_header(records: list[Line], expected: Collection[str], sheet: Sheet) 
     if len(body) > 3 and len(columns) > 1 and not any(map(looks_ordered, body[0])):
         few_classes = len(set(columns[-1])) * 2 <= len(body) + 1
         if few_classes and not any(map(_first_recurs, columns)):
-            raise Refusal(
-                f"nothing on line {records[1][0]} occurs again; give --skip if it names the "
-                f"columns, or --header if line {line} does",
-                skip=records[1][0] - 1,
+            second = records[1][0]
+            sheet.faults.add(
+                f"nothing on line {second} occurs again; give --skip {second - 1} if it names the "
+                "columns, or --header if it is data"
             )
 
 
