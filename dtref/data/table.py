@@ -85,9 +85,8 @@ class Table(Stored, Displayable, tables.Table):
         declared = {**frame.categories, **(values or {})}
         kind = CLASSIFICATION if task is None else task
         table = table_of_frame(frame, target, nominal, ignore, weights, declared, kind)
-        if task is None and table.target not in (*nominal, *declared):
-            _refuse_measurement(table)
-        return table
+        is_settled = task is not None or table.target in (*nominal, *declared)
+        return table if is_settled else _with_doubt_of_task(table)
 
     def rows(self) -> list[dict[str, Any]]:
         """Return each row as a dict, class included, in the form that `classify` takes."""
@@ -177,14 +176,18 @@ def _plain_reading(columns: Iterable[str], weights: Sequence[float]) -> Reading:
     return Reading(columns=tuple(columns), weighted=weights.count(1.0) < len(weights))
 
 
-def _refuse_measurement(table: Table) -> None:
-    """Refuse many classes that are floats, or numbers as text. Classes that are ints are obeyed."""
-    count = len(table.classes)
-    if count > MANY_CLASSES and type(table.classes[0]) is not int and plain_numbers(table.classes):
-        raise DataError(
-            f"{odd_target(table.target, count, True)}; give task='regression' to predict a number "
-            "(and if it is text, name it in numeric=[...]), or task='classification' for classes"
-        )
+def _with_doubt_of_task(table: Table) -> Table:
+    """Refuse many classes that are numbers with fractions. Whole ones may be codes for classes."""
+    count, numbers = len(table.classes), plain_numbers(table.classes)
+    if count <= MANY_CLASSES or not numbers:
+        return table
+    message = (
+        f"{odd_target(table.target, count, True)}; give task='regression' to predict a number "
+        "(and if it is text, name it in numeric=[...]), or task='classification' for classes"
+    )
+    if any(number % 1 for number in numbers):
+        raise DataError(message)
+    return replace(table, notes=(*table.notes, message))
 
 
 def table_of_frame(

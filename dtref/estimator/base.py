@@ -28,6 +28,7 @@ class TreeEstimator:
     _estimator_type: str
     algorithm: str | Learner
     nominal: Sequence[str]
+    folds: int | None
     tree_: Model
     n_features_in_: int
     feature_names_in_: Any

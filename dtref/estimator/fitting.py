@@ -28,11 +28,14 @@ from ..data.cautions import (
     signs_of_an_id,
 )
 from ..data.costs import with_costs
+from ..data.counts import row_counts
 from ..data.frames import Frame
 from ..data.numbers import with_numbers
 from ..data.table import CLASSIFICATION, REGRESSION, Table, table_of_frame
 from ..data.values import spelling
 from ..errors import DataError, excerpt, whole
+from ..learners.cart.choosing_alpha import folds_to_fill
+from ..learners.cart.learner import CART
 from ..model.learner import Learner
 from ..tables import NOMINAL
 from .arrays import give_warnings
@@ -67,6 +70,7 @@ def fit_columns(
     table, learner = with_costs(table, _class_weight(model, classes)), _learner(model)
     _refuse_guessed_orders(table, learner)
     table, changes = scaled_up(table, learner)
+    learner = _with_folds(model, learner, table)
     doubts = _doubts(table, frame.named, chosen=[*nominal, *numeric])
     give_warnings([*table.notes, *doubts, *changes, *remarks(table, learner)], stacklevel=4)
     with processes(_process_count(model.n_jobs), "n_jobs") as executor:
@@ -107,6 +111,16 @@ def _learner(model: TreeEstimator) -> Learner:
     if model.random_state is None or "seed" in options or not draws:
         return learner
     return catalogue.learner_from_json({**record, **options, "seed": _seed(model.random_state)})
+
+
+def _with_folds(model: TreeEstimator, learner: Learner, table: Table) -> Learner:
+    """Use fewer folds than ten to choose alpha by, if there are fewer rows and none were asked."""
+    if not (isinstance(learner, CART) and isinstance(learner.alpha, str)):
+        return learner
+    if sum(row_counts(table.weights)) == 1:
+        raise DataError("alpha cannot be chosen from 1 sample; give more rows, or a number")
+    is_given = model.folds is not None or isinstance(model.algorithm, Learner)
+    return learner if is_given else replace(learner, folds=folds_to_fill(learner, table))
 
 
 def _seed(random_state: Any) -> int:

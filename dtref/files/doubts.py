@@ -16,6 +16,7 @@ from ..base.words import counted, show_names
 from ..data.attribute import Attribute
 from ..data.cautions import (
     FEW_VALUES,
+    MANY_CLASSES,
     is_measurement,
     like_an_id,
     likeness,
@@ -153,13 +154,14 @@ def doubt_target(table: Table, sheet: Sheet, roles: Roles, nominal: Collection[s
 
 def _doubt_classes(table: Table, sheet: Sheet, roles: Roles) -> None:
     name, count = table.target, len(table.classes)
+    is_ordered = all(looks_ordered(str(label)) for label in table.classes)  # such as dates
     if name in map(sheet.find, roles.numeric):
         message = f"--numeric names the target {excerpt(name)}; {_TASKS}"
         sheet.faults.add(message, task="classification")
     elif holds_amounts(table):
         sheet.faults.add(f"{odd_target(name, count, True)}; {_TASKS}", task="classification")
-    elif seldom_recur(count, len(table)):
-        doubt = odd_target(name, count, False)
+    elif seldom_recur(count, len(table)) or (is_ordered and count > MANY_CLASSES):
+        doubt = odd_target(name, count, is_ordered)
         if count > FEW_VALUES and roles.target is None:
             sheet.faults.add(f"{doubt}; name the --target, whether it is this column or another")
         else:

@@ -121,7 +121,7 @@ def test_a_bad_option_is_refused(cli, words, message):
 
 def test_limits_refuse_before_the_work_is_done(monkeypatch):
     with refuses("'x' has over the limit of 300 categories"):
-        fit(line(map(str, range(302)), "ab" * 151), CHAID())
+        fit(line(map(str, range(302)), "ab" * 151, nominal="x"), CHAID())
     monkeypatch.setattr(limits, "ENSEMBLE_NODES", 1000)
     grown, grow_one = [], Forest.grow_one
     monkeypatch.setattr(Forest, "grow_one", lambda *given: grown.append(1) or grow_one(*given))
@@ -154,9 +154,7 @@ def test_chaid_says_why_it_made_no_test(cli):
 def test_an_order_can_be_given_and_is_always_said(cli, write, algorithm):
     path = write("size,y\n" + "low,a\nmedium,a\nhigh,b\n" * 9)
     flags = "--algorithm", algorithm, "-o", "m.json", "--ordinal"
-    assert (
-        "size is in the order high, low, medium; for another" in cli("fit", path, *flags, "size")[2]
-    )
+    assert "sorted it is high, low, medium; list its values" in cli("fit", path, *flags, "size")[2]
     _, output, said = cli("fit", path, *flags, "size=low, medium, high")
     assert (output, "order low, medium, high\n" in said) == (
         "size != high: a (18)\nsize = high: b (9)\n",

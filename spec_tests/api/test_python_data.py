@@ -193,9 +193,10 @@ def test_few_numbers_as_text_are_categories_and_so_are_codes():
 
 @pytest.mark.parametrize("kind", [float, str])
 def test_a_target_of_many_amounts_needs_a_task(kind):
-    cells, prices = "uv" * 11, [kind(100 + row) for row in range(22)]
+    cells, prices = "uv" * 11, [kind(100.5 + row) for row in range(22)]
     with refuses("looks like a measurement; give task='regression'"):
         line(cells, prices)
     assert len(line(cells, prices, task="classification").classes) == 22
-    assert line(cells, prices, task="regression", numeric="class").targets()[0] == 100
-    assert len(line(cells, range(22)).classes) == 22
+    assert line(cells, prices, task="regression", numeric="class").targets()[0] == 100.5
+    whole = line(cells, map(kind, range(22)))
+    assert (len(whole.classes), "looks like a measurement" in whole.notes[0]) == (22, True)

@@ -91,9 +91,10 @@ def test_a_target_that_is_no_number_is_named_by_its_cell(write, name, text, mess
         dtref.read(write(text, name), task="regression")
 
 
-def test_without_the_task_numbers_stay_classes_and_the_warning_names_the_flag(cli, rents):
+def test_without_the_task_a_measurement_is_refused(cli, rents):
     status, _, said = cli("fit", rents)
-    assert (status, "--task regression" in said, "(15 classes)" in said) == (0, True, True)
+    assert (status, "--task regression" in said) == (2, True)
+    assert "(15 classes)" in cli("fit", rents, "--task", "classification")[2]
 
 
 def test_each_kind_of_tree_says_which_function_answers():

@@ -22,7 +22,7 @@ DOUBTS = {
 }
 
 
-def interrupt(*arguments):
+def interrupt(*arguments, **options):
     raise KeyboardInterrupt
 
 

@@ -69,7 +69,7 @@ def test_a_complete_row_needs_no_walk_in_sql_however_deep_it_goes():
 @pytest.mark.parametrize("values", [90, 6000])
 @pytest.mark.long
 def test_a_very_wide_test_compiles(values):
-    tree = fit(line(map(str, range(values)), "ab" * values), dtref.ID3())
+    tree = fit(line(map(str, range(values)), "ab" * values, nominal="x"), dtref.ID3())
     for run in (on_python, on_sqlite):
         assert labels(run(tree, [{"x": "7"}, {"x": 8}, {"x": None}])) == ["b", "a", "a"]
 

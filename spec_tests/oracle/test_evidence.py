@@ -285,5 +285,5 @@ def test_the_dialect_that_never_reuses_an_attribute():
 
 
 def test_a_report_stops_at_a_hundred_faults():
-    table = line(map(str, range(150)), "ab" * 75)
+    table = line(map(str, range(150)), "ab" * 75, nominal="x")
     assert len(kinds(table, node("x", *"c" * 150, values=list(map(str, range(150)))), ID3())) == 100

@@ -13,6 +13,7 @@ from sklearn.model_selection import TimeSeriesSplit, cross_val_score
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import (
     check_dataframe_column_names_consistency,
+    check_regressors_train,
     estimator_checks_generator,
 )
 
@@ -22,7 +23,7 @@ from dtref.estimator import Algorithm, TreeClassifier, TreeRegressor
 from ..support import ROOT, refuses
 
 SMALL = {"forest": {"trees": 5}, "adaboost": {"rounds": 5}, "boosting": {"rounds": 10, "rate": 0.5}}
-CHOSEN = [{"alpha": rule, "folds": 3} for rule in ("cv", "1se")]
+CHOSEN = [{"alpha": "cv"}, {"alpha": "1se", "folds": 3}]
 MODELS = [
     *(TreeClassifier(name, **SMALL.get(name, {})) for name in get_args(Algorithm)),
     *(TreeRegressor(name, **SMALL.get(name, {})) for name in ("cart", "forest", "boosting")),
@@ -32,19 +33,38 @@ with warnings.catch_warnings():
     warnings.filterwarnings("ignore", ".* does not inherit from")
     CHECKS = [pair for model in MODELS for pair in estimator_checks_generator(model)]
 CHECKS.append((TreeClassifier(), partial(check_dataframe_column_names_consistency, "dtref")))
-DECLINED = set(re.findall(r"`(check_\w+)`", (ROOT / "docs" / "api.md").read_text("utf-8")))
+DECLINED = {  # and by which algorithms
+    "check_dataframe_column_names_consistency": get_args(Algorithm),
+    "check_class_weight_classifiers": ["adaboost"],
+    "check_regressors_train": ["forest", "boosting"],
+}
+
+
+def test_the_manual_names_the_checks_that_are_declined():
+    named = re.findall(r"`(check_\w+)`", (ROOT / "docs" / "api.md").read_text("utf-8"))
+    assert set(named) - {"check_estimator"} == DECLINED.keys()
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     ("model", "test"), CHECKS, ids=[f"{model}-{test.func.__name__}" for model, test in CHECKS]
 )
-def test_scikit_learns_own_checks_pass_unless_the_manual_declines_them(model, test):
-    if test.func.__name__ in DECLINED:
+def test_scikit_learns_own_checks_pass_unless_they_are_declined(model, test):
+    if model.algorithm in DECLINED.get(test.func.__name__, ()):
         with pytest.raises((AssertionError, dtref.Error)):
             test(model)
     else:
         test(model)
+
+
+class WithoutAlpha(TreeRegressor):
+    alpha = property(lambda self: None, lambda self, value: None)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("algorithm", DECLINED["check_regressors_train"])
+def test_the_check_of_training_fails_only_because_it_sets_alpha(algorithm):
+    check_regressors_train("dtref", WithoutAlpha(algorithm, **SMALL[algorithm]))
 
 
 X = [[row * 7 % 11, row * 5 % 13 / 2] for row in range(30)]

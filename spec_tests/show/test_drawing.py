@@ -137,7 +137,9 @@ def test_branches_without_rows_share_a_box():
 
 
 def test_of_too_many_branches_the_heaviest_are_shown():
-    text = draw(dtref.fit(line([*map(str, range(40)), *"99"], "ab" * 20 + "aa"), dtref.ID3()))
+    text = draw(
+        dtref.fit(line([*map(str, range(40)), *"99"], "ab" * 20 + "aa", nominal="x"), dtref.ID3())
+    )
     assert ">= 9</text>" in text
 
 

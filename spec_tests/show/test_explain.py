@@ -174,7 +174,7 @@ def test_a_numbered_column_does_not_start_a_list_in_markdown(name, written):
             "because no rows reach it. It says its parent's class",
         ),
         (
-            line(map(str, range(99)), map(str, range(99))),
+            line(map(str, range(99)), map(str, range(99)), nominal="x"),
             ID3(),
             "The first 30 of 99 branches are listed",
         ),
