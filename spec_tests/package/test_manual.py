@@ -129,7 +129,7 @@ def test_the_flags_are_those_in_the_reference():
         if action.option_strings
     }
     every = {flag for each in commands.values() for flag in each._option_string_actions}
-    documented = set(re.findall(r"`(-o|--[a-z-]+)`", manual("commands.md")))
+    documented = set(re.findall(r"`(-o|--[a-z0-9-]+)`", manual("commands.md")))
     assert real - {"-h"} <= documented <= every
 
 

@@ -41,7 +41,7 @@ def test_a_version_1_model_opens_whole_and_predicts_as_it_did(algorithm):
     ("place", "value", "words"),
     [
         (["format"], "other", "not a dtref model"),
-        (["version"], 3, "newer than this dtref"),
+        (["version"], 4, "newer than this dtref"),
         (["version"], 0, "does not exist"),
         (["version"], True, "'version' must be a whole number"),
         (["kind"], "forest", "'kind' must be one of"),
@@ -145,7 +145,7 @@ def test_a_model_is_written_in_the_newest_version_with_every_option(tmp_path):
         tree = dtref.fit(dtref.sample("tennis"), learner)
         dtref.save(tree, tmp_path / "model.json")
         document = json.loads((tmp_path / "model.json").read_text())
-        assert (document["version"], document["learner"]["min_split"]) == (2, 0)
+        assert (document["version"], document["learner"]["min_split"]) == (3, 0)
         assert dtref.load(tmp_path / "model.json") == tree
 
 
