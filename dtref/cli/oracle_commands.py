@@ -32,7 +32,7 @@ def conform_command(options: Namespace) -> int:
     from ..oracle.conformance import Interrupted, run_trials  # type: ignore[import, unused-ignore]
     from ..oracle.dialects import Dialect  # type: ignore[import, unused-ignore]
     from ..oracle.problem import Problem  # type: ignore[import, unused-ignore]
-    from ..oracle.tables.plan import Schedule, Trial  # type: ignore[import, unused-ignore]
+    from ..oracle.tables.plan import Manner, Schedule, Trial  # type: ignore[import, unused-ignore]
 
     if options.measures:
         return _measures_command(options)
@@ -43,7 +43,7 @@ def conform_command(options: Namespace) -> int:
         learner = replayed.learner
     task = replayed.task if replayed else options.task or CLASSIFICATION
     dialect = Dialect.of(learner, options.dialect, options.allow_zero_gain_stop, task)
-    plan = Schedule(dialect, options.without or [])
+    plan = Schedule(dialect, options.without or [], Manner(options.answers_only, options.thorough))
     trials: Iterable[Trial]
     if replayed:
         count, trials = 1, [Trial("replay", replayed)]
@@ -68,6 +68,7 @@ def _measures_command(options: Namespace) -> int:
     from ..oracle import conform  # type: ignore[import, unused-ignore]
 
     names = ("task", "dialect", "allow_zero_gain_stop", "extreme", "case", "replay")
+    names += ("answers_only", "thorough")
     unused = [flag(name, True)[0] for name in names if vars(options)[name]]
     if words := learning_flags(options) + unused:
         advice = "which asks for no tree; drop it"
@@ -104,9 +105,12 @@ def _replay(failure: Failure, options: Namespace) -> str:
     words = ["dtref", "conform", *learner_words(request.pop("learner"))]
     words += flag("task", request["task"]) if "task" in request else []
     words += ["--allow-zero-gain-stop"] if options.allow_zero_gain_stop else []
+    words += ["--answers-only"] if options.answers_only else []
+    words += ["--thorough"] if options.thorough else []
     words += [word for name in options.dialect for word in flag("dialect", name)]
     text = json.dumps(request, separators=(",", ":"))
     if len(text) <= _LONGEST_REPLAY or options.replay is not None:
+        words += ["--no-missing"] * (options.thorough and "missing" in (options.without or ()))
         words += ["--replay", text]
     else:
         words += [*(f"--no-{feature}" for feature in options.without or ()), "--case", failure.case]

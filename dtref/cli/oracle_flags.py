@@ -56,6 +56,9 @@ def _add_conform_flags(parser: ArgumentParser) -> None:
     without("--no-missing", const="missing", help="send no missing cells")
     without("--no-weights", const="weights", help="send no row weights")
     add("--measures", action="store_true", help="ask for entropy, gain and so on, not for trees")
+    add("--answers-only", action="store_true", help="judge its predictions; it gives no tree")
+    meaning = "also vary --max-depth and --min-leaf, and ask about missing and unseen values"
+    add("--thorough", action="store_true", help=meaning)
     add("--extreme", action="store_true", help="also send very deep trees and huge integers")
     meaning = "random tables, with hard ones besides (default: 300)"
     add("--tables", **WHOLE, default=300, help=meaning)

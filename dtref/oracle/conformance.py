@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from types import ModuleType
-from typing import Any
+from typing import Any, Protocol, Union
 
 from ..api.fitting import or_default
 from ..base.options import expect, name_list, switch
@@ -17,12 +17,13 @@ from ..model.learner import Learner
 from .dialects import Dialect, DialectName
 from .report import Report
 from .run.bare_measures import as_implementation, conform_measures
+from .run.estimators import Estimator, is_estimator, task_of
 from .run.examiner import Implementation, guarded
 from .run.program import Program
 from .run.sending import Run
 from .run.summary import summarize
 from .tables.cases import Feature
-from .tables.plan import USUAL_TABLES, Schedule, Trial
+from .tables.plan import USUAL_TABLES, Manner, Schedule, Trial
 
 
 class Interrupted(KeyboardInterrupt):
@@ -33,11 +34,22 @@ class Interrupted(KeyboardInterrupt):
         self.report = report
 
 
+class Fits(Protocol):
+    """An object in scikit-learn's manner."""
+
+    def fit(self, X: Any, y: Any, /) -> Any: ...
+
+    def predict(self, X: Any, /) -> Any: ...
+
+
+Candidate = Union[Fits, Implementation, Sequence[str], Mapping[str, Any], ModuleType]
+
+
 def conform(
-    implementation: Implementation | Sequence[str] | Mapping[str, Any] | ModuleType,
+    implementation: Candidate,
     learner: Learner | None = None,
     *,
-    without: Feature | Iterable[Feature] = (),
+    without: Feature | Iterable[Feature] | None = None,
     extreme: bool = False,
     tables: int = USUAL_TABLES,
     seed: int = 0,
@@ -46,10 +58,16 @@ def conform(
     dialect: DialectName | Iterable[DialectName] = (),
     skip_case: str | Iterable[str] = (),
     strict: bool = False,
-    task: Task = CLASSIFICATION,
+    task: Task | None = None,
     measures: bool = False,
+    answers_only: bool = False,
+    thorough: bool = False,
 ) -> Report:
-    """Send random tables, hard tables and edge cases to a function, or to a command.
+    """Send random tables, hard tables and edge cases to an estimator, a function or a command.
+
+    An estimator has `fit` and `predict`, and is judged by its answers alone, as the others are
+    with `answers_only`. Unless `without` is given, it gets only complete, unweighted numbers.
+    If `thorough`, `max_depth` and `min_leaf` vary too, and queries have missing and unseen values.
 
     A function takes a request and returns a reply, both as dicts. A command is a list of words.
     `without` names what to leave out: "numeric", "nominal", "missing" or "weights". `dialect`
@@ -66,27 +84,38 @@ def conform(
     entropy([9, 5]) is 0.940286, but it gave 0.6517566
     slip: it takes natural logarithms, not those to base 2
     """
+    manner = Manner(switch("answers_only", answers_only), switch("thorough", thorough))
+    names = list(name_list("dialect", dialect))
+    features = name_list("without", () if without is None else without)
     if switch("measures", measures):
-        if learner or dialect or extreme or allow_zero_gain_stop or task != CLASSIFICATION:
+        is_for_trees = learner or names or extreme or allow_zero_gain_stop or manner != Manner()
+        if is_for_trees or task not in (None, CLASSIFICATION):
             raise OptionError("measures are bare formulas; drop the learner and its options")
-        is_whole, seed = "weights" in name_list("without", without), whole("seed", seed)
+        is_whole, seed = "weights" in features, whole("seed", seed)
         with _started(as_implementation(implementation), timeout) as ask:
             left_out = name_list("skip_case", skip_case)
             return conform_measures(ask, seed, is_whole, left_out, switch("strict", strict))
-    rules = Dialect.of(or_default(learner, task), dialect, allow_zero_gain_stop, task)
-    plan = Schedule(rules, name_list("without", without))
+    task = task_of(implementation) if task is None else task
+    learner = or_default(learner, task)
+    if is_estimator(implementation):
+        implementation = estimator = Estimator(implementation, learner)
+        manner = Manner(True, manner.thorough, tuple(estimator.options), is_gentle=True)
+        names += estimator.dialects if learner.algorithm in ("id3", "cart") else []
+        if without is None:
+            features = ("nominal", "weights", *["missing"] * (learner.missing != "side"))
+    plan = Schedule(Dialect.of(learner, names, allow_zero_gain_stop, task), features, manner)
     trials = plan.trials(plan.names(extreme, tables, seed))
     left_out = name_list("skip_case", skip_case)
     return run_trials(implementation, plan, trials, timeout, left_out, switch("strict", strict))
 
 
 def assert_conforms(
-    implementation: Implementation | Sequence[str] | Mapping[str, Any] | ModuleType,
+    implementation: Candidate,
     learner: Learner | None = None,
     *,
-    without: Feature | Iterable[Feature] = (),
+    without: Feature | Iterable[Feature] | None = None,
     dialect: DialectName | Iterable[DialectName] = (),
-    task: Task = CLASSIFICATION,
+    task: Task | None = None,
     **options: Any,
 ) -> None:
     """Call `conform` from a test, and fail that test with the report."""
@@ -121,10 +150,10 @@ def run_trials(
 @contextmanager
 def _started(implementation: Any, timeout: float) -> Iterator[Implementation]:
     if callable(implementation):
-        yield guarded(implementation)
+        yield implementation if isinstance(implementation, Estimator) else guarded(implementation)
         return
     command = "a command as a list of words"
-    expect("implementation", implementation, Sequence, f"a function, or {command}")
+    expect("implementation", implementation, Sequence, f"an estimator, a function, or {command}")
     for word in implementation:
         expect("implementation", word, (str, bytes, PathLike), command)
     if isinstance(implementation, str) or not implementation:

@@ -53,7 +53,7 @@ class Problem:
         given = cls(attributes, classes, rows, tuple(weights), learner, task=task)
         problem = cls.of(given.table(), learner)
         queries = list_of(request, "queries", list) if "queries" in request else []
-        if any(len(query) != len(attributes) or None in query for query in queries):
+        if any(len(query) != len(attributes) for query in queries):
             raise DataError("each of 'queries' needs a value for each attribute, and no class")
         cells = (tuple(map(Attribute.cell, problem.attributes, query)) for query in queries)
         return replace(problem, queries=tuple(cells))

@@ -15,6 +15,7 @@ from ..tables import show_name
 from .tables.plan import EDGE
 
 _ROWS_SHOWN, _CASES_SHOWN, _GROUPS_SHOWN = 20, 12, 6
+_THOROUGH = "--thorough also varies max_depth and min_leaf, and asks about missing and unseen values"
 _WRAPPER = TextWrapper(100, subsequent_indent="  ")
 
 
@@ -62,6 +63,7 @@ class Report(Stored, Displayable):
     exercised: dict[str, int] | None = None  # how many checked tables had each trait
     replaced: int = 0  # declined tables for which another was taken
     objection: str = ""  # why it does not conform, even if nothing failed
+    thorough: bool = True  # whether nothing is left for `--thorough` to add
 
     def __bool__(self) -> bool:
         """Tell whether the program conforms, as far as it was tried."""
@@ -70,6 +72,7 @@ class Report(Stored, Displayable):
     def to_json(self) -> dict[str, Any]:
         """Return the report as plain lists and dicts."""
         record = asdict(self)
+        del record["thorough"]
         failures = [{**each, "cases": list(each["cases"])} for each in record["failures"]]
         return {**record, "failures": tuple(failures), "failed_cases": list(self.failed_cases)}
 
@@ -91,5 +94,7 @@ class Report(Stored, Displayable):
                 lines += _WRAPPER.wrap(f"{title}: {', '.join(traits)}") if traits else ()
         if self.objection or self.passed == self.failed == 0:
             lines.append(f"FAILED: {self.objection or 'no tree was checked'}")
+        if self and not self.thorough:
+            lines.append(_THOROUGH)
         lines.append(f"{self.passed} passed, {self.failed} failed, {self.skipped} skipped")
         return "\n".join(lines)

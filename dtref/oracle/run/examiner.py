@@ -8,16 +8,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...errors import Error, excerpt, visible
-from ..claims import claim_from_json
+from ...errors import Error, ModelError, excerpt, visible
+from ...tables import show_name
+from ..claims import Claim, claim_from_json
 from ..dialects import Dialect
-from ..judge.answers import Answers, first_queries, threshold_queries
+from ..judge.answers import Answers, asked_about, first_queries, threshold_queries, told_apart
+from ..judge.by_answers import AnswerSheet, WrongAnswer
 from ..judge.submission import Submission
 from ..problem import Problem
+from ..tables.plan import PLAINLY, VARIED, Manner
+from ..tables.queries import blind_queries, has_odd_queries, odd_queries
+from .estimators import Estimator
 from .program import Misbehaviour
 
 Implementation = Callable[[dict[str, Any]], Any]
 FATAL = {"hang", "flood"}  # each of these wastes much time
+SLOW = "slow"  # the kind of a table that was too large to be answered in time
+_NEVER_SLOW = 16  # rows; no reply for so few is a hang
 _ASKED_TWICE = 100  # rows
 
 
@@ -35,7 +42,7 @@ class Outcome:
     def cause(self) -> tuple[str, str]:
         """Return what two failures share if they are likely to be one bug."""
         gist = re.sub(r"""'[^']*'|"[^"]*"|[-+\d.]*\d""", "", self.reason.split(" | ")[-1])
-        return self.kind, "" if self.submission else gist[:80]
+        return self.kind, "" if self.submission else re.sub(r"\(.*?\)", "", gist)[:80]
 
 
 def guarded(function: Implementation) -> Implementation:
@@ -48,36 +55,73 @@ def guarded(function: Implementation) -> Implementation:
     return ask
 
 
-def examine(ask: Implementation, problem: Problem, dialect: Dialect) -> Outcome:
-    """Ask for a tree. If answers come with it, ask again, now about its own thresholds."""
-    asked = replace(problem, queries=problem.queries or first_queries(problem))
-    outcome = _ask_once(ask, asked, dialect)
+def examine(
+    ask: Implementation, problem: Problem, dialect: Dialect, manner: Manner = PLAINLY
+) -> Outcome:
+    """Ask for a tree, or for answers. If all is well, ask again with harder queries."""
+    problem = ask.numbered(problem) if isinstance(ask, Estimator) else problem
+    if manner.answers_only:
+        queries = told_apart([*problem.queries, *blind_queries(problem, dialect.by_side)], problem)
+    else:
+        queries = problem.queries or first_queries(problem)
+    outcome = _ask_once(ask, replace(problem, queries=queries), dialect, manner)
     reply = outcome.submission
     if outcome.status != "passed" or not reply or not reply.answers:
         return outcome
-    if problem.queries or len(problem.rows) > _ASKED_TWICE:
+    if len(problem.rows) > _ASKED_TWICE or (problem.queries and not manner.answers_only):
         return outcome
-    queries = threshold_queries(asked, reply.root)
-    again = _ask_once(ask, replace(problem, queries=queries), dialect) if queries else outcome
-    return again if again.status == "failed" else outcome
+    rounds = [threshold_queries(reply.problem, reply.root)]
+    if manner.thorough:
+        rounds.append(told_apart(odd_queries(problem, "missing" not in manner.without), problem))
+    for queries in filter(None, rounds):
+        again = _ask_once(ask, replace(problem, queries=queries), dialect, manner)
+        if again.status == "failed":
+            return again
+    return outcome
 
 
-def _ask_once(ask: Implementation, problem: Problem, dialect: Dialect) -> Outcome:
+def _ask_once(ask: Implementation, problem: Problem, dialect: Dialect, manner: Manner) -> Outcome:
     try:
         reply = ask(problem.request())
     except Misbehaviour as error:
-        return Outcome("failed", problem, error.kind, visible(str(error)))
+        if error.kind == "hang" and len(problem.rows) > _NEVER_SLOW:
+            return Outcome("unchecked", problem, SLOW, "too slow on a large table; raise --timeout")
+        odd = "asked about missing or unseen values, " * has_odd_queries(problem)
+        return Outcome("failed", problem, error.kind, odd + visible(str(error)))
     if isinstance(reply, dict) and reply.get("unsupported") is not None:
         return Outcome("declined", problem, "", f"unsupported: {excerpt(reply['unsupported'])}")
     try:
-        root, answers = claim_from_json(reply, problem), Answers.of(reply, problem)
+        submission = _sheet(reply, problem) if manner.answers_only else _tree(reply, problem)
     except Error as error:
-        reason = f"its reply is not a tree for this table: {error}"
-        return Outcome("failed", problem, "malformed", reason)
-    submission = Submission(problem, root, answers)
+        return Outcome("failed", problem, "malformed", str(error))
+    options = {name: getattr(problem.learner, name) for name in VARIED}
+    submission.varied = {k: n for k, n in options.items() if n != getattr(dialect.learner, k)}
     verdict = submission.verdict(dialect, most_faults=1)
     for fault in verdict.failures:
+        if isinstance(fault, WrongAnswer):
+            problem = replace(problem, queries=(fault.query,))
         return Outcome("failed", problem, fault.kind, str(fault), submission)
     for doubt in verdict.unchecked:
         return Outcome("unchecked", problem, "", f"unchecked: {doubt.kind}", submission)
     return Outcome("passed", problem, submission=submission)
+
+
+def _tree(reply: Any, problem: Problem) -> Submission:
+    try:
+        return Submission(problem, claim_from_json(reply, problem), Answers.of(reply, problem))
+    except Error as error:
+        is_bare = isinstance(reply, dict) and reply.keys() <= {"predictions", "probabilities"}
+        why = "it has answers alone; give --answers-only" if is_bare and reply else error
+        raise ModelError(f"its reply is not a tree for this table: {why}") from None
+
+
+def _sheet(reply: Any, problem: Problem) -> AnswerSheet:
+    answers = Answers.of(reply, problem) if isinstance(reply, dict) else Answers()
+    if not answers.predictions or None in answers.predictions:
+        raise ModelError("its reply needs 'predictions', with an answer for each of the 'queries'")
+    for query, label in zip(problem.queries, answers.predictions):
+        if problem.classes and label not in problem.classes:
+            advice = "; for numbers, the task is regression" * ("." in str(label))
+            reason = f"it predicts {show_name(label)}, which is no class of the table{advice}"
+            raise ModelError(f"{asked_about(query)}, {reason}")
+    return AnswerSheet(problem, Claim(), answers)

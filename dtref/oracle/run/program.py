@@ -110,7 +110,8 @@ class Program:
         try:
             line = replies.get(timeout=self._timeout)
         except Empty:
-            reason = f"no reply within {self._timeout:g} s (--timeout); does it flush each line?"
+            reason = f"no reply within {self._timeout:g} s; does it flush each line, or need "
+            reason += "a longer --timeout?"
             raise Misbehaviour("hang", reason) from None
         if len(line) == _LONGEST_REPLY:
             reason = f"it flooded its output: over {_LONGEST_REPLY // 2**20} MiB on one line"

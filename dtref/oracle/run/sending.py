@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..tables.plan import Schedule, Trial, is_generated
-from .examiner import FATAL, Implementation, Outcome, examine
+from .examiner import FATAL, SLOW, Implementation, Outcome, examine
 from .program import Program
 
 _LARGE = 250  # rows; a learner that is badly wrong can take very long over more
 _BADLY_WRONG = 0.2  # of the tables
-_FIRST_BREAKDOWNS, _MOST_RESTARTS, _MOST_HANGS = 5, 20, 3
+_FIRST_BREAKDOWNS, _MOST_RESTARTS, _MOST_HANGS, _MOST_WAITS = 5, 20, 3, 2
 
 
 class Run:
@@ -27,6 +27,7 @@ class Run:
         self._statuses: Counter[str] = Counter()
         self._breakdowns: Counter[str] = Counter()  # by the stage
         self._hangs = 0
+        self._too_slow: list[int] = []  # the rows of each table that took too long
 
     def send_all(self, trials: Iterable[Trial]) -> None:
         for trial in trials:
@@ -64,12 +65,13 @@ class Run:
         if reason := self._reason_to_hold_back(trial):
             self.unsent[reason] += 1
             return "unsent"
-        outcome = examine(self.ask, trial.problem, self.plan.dialect)
+        outcome = examine(self.ask, trial.problem, self.plan.dialect, self.plan.manner)
         self.results.append((trial, outcome))
         is_broken = outcome.kind in ("crash", "nonsense", *FATAL)
         self._statuses["broken" if is_broken else outcome.status] += 1
         self._breakdowns[trial.stage] += is_broken
         self._hangs += outcome.kind in FATAL
+        self._too_slow += [len(trial.problem.rows)] * (outcome.kind == SLOW)
         return outcome.status
 
     def _reason_to_hold_back(self, trial: Trial) -> str:
@@ -79,6 +81,8 @@ class Run:
         is_costly = is_often_broken and isinstance(self.ask, Program)
         if is_dead or is_costly or self._hangs >= _MOST_HANGS:
             return "not sent, because the program had broken down"
+        if sum(rows <= len(trial.problem.rows) for rows in self._too_slow) >= _MOST_WAITS:
+            return "not sent, because it was too slow on smaller tables; raise --timeout"
         checked = self._statuses["failed"] + self._statuses["passed"]
         is_hopeless = self._statuses["failed"] > _BADLY_WRONG * checked
         if is_hopeless and len(trial.problem.rows) > _LARGE:

@@ -15,9 +15,12 @@ _FEW_ROWS = 16  # from here down, pairs of rows are tried too
 
 
 def shrink(
-    problem: Problem, fails: Callable[[Problem], bool], spent: Callable[[], bool]
+    problem: Problem, failing: Callable[[Problem], Problem | None], spent: Callable[[], bool]
 ) -> Problem:
-    """Take any simpler table that fails, until there is none or the budget is `spent`."""
+    """Take any simpler table that fails, until there is none or the budget is `spent`.
+
+    `failing` returns such a table, with any queries that its failure needs.
+    """
     tried = {problem}
     while True:
         for simpler in _simpler(problem):
@@ -25,8 +28,9 @@ def shrink(
                 return problem
             if simpler not in tried and simpler.is_learnable():
                 tried.add(simpler)
-                if fails(simpler):
-                    problem = simpler
+                if found := failing(simpler):
+                    problem = found
+                    tried.add(found)
                     break
         else:
             return problem
@@ -44,6 +48,7 @@ def _simpler(problem: Problem) -> Iterator[Problem]:
             problem,
             attributes=problem.attributes[:column] + problem.attributes[column + 1 :],
             rows=tuple(row[:column] + row[column + 1 :] for row in problem.rows),
+            queries=tuple(row[:column] + row[column + 1 :] for row in problem.queries),
         )
     if len(rows) <= _FEW_ROWS:
         for pair in combinations(rows, 2):
@@ -60,12 +65,16 @@ def _simpler(problem: Problem) -> Iterator[Problem]:
 
 def _plainer_column(problem: Problem, column: int) -> Problem:
     """Forget the unused values of a nominal attribute, or renumber a numeric one from 1."""
-    attribute, present = problem.attributes[column], {row[column] for row in problem.rows} - {None}
+    attribute = problem.attributes[column]
+    present = {row[column] for row in (*problem.rows, *problem.queries)} - {None}
     if attribute.type == NOMINAL:
         values = tuple(value for value in attribute.values if value in present)
         attributes = list(problem.attributes)
         attributes[column] = replace(attribute, values=values or attribute.values)
         return replace(problem, attributes=tuple(attributes))
     ranks: dict[Any, float] = {value: rank + 1.0 for rank, value in enumerate(sorted(present))}
-    rows = [(*row[:column], ranks.get(row[column]), *row[column + 1 :]) for row in problem.rows]
-    return replace(problem, rows=tuple(rows))
+    rows, queries = (
+        tuple((*row[:column], ranks.get(row[column]), *row[column + 1 :]) for row in each)
+        for each in (problem.rows, problem.queries)
+    )
+    return replace(problem, rows=rows, queries=queries)

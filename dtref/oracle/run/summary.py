@@ -11,11 +11,13 @@ from time import monotonic
 from ...data.table import CLASSIFICATION
 from ..advice.hints import Hints
 from ..dialects import Dialect
+from ..judge.by_answers import AnswerSheet
 from ..judge.submission import Submission
 from ..problem import Problem
 from ..report import Failure, Report
-from ..tables.plan import INCOMPLETE, ORDINARY, STAGES, Trial
-from .examiner import FATAL, Outcome, examine
+from ..tables.plan import INCOMPLETE, ORDINARY, STAGES, VARIED, Trial
+from .estimators import Estimator
+from .examiner import FATAL, SLOW, Outcome, examine
 from .sending import Run
 from .shrink import shrink
 
@@ -61,6 +63,7 @@ def summarize(run: Run, strict: bool, shrinking: bool = True, interrupted: bool 
         _exercised(checked, run.plan.dialect.task),
         run.replaced,
         objection,
+        run.plan.manner.thorough or run.planned < 2,
     )
     if interrupted or not groups:
         return report
@@ -132,32 +135,43 @@ class _Inquiry:
         """Send some tables again if a flag changes the request, which the program may obey."""
         if amended.learner == self._dialect.learner or self._is_stuck:
             return True
+        if isinstance(self._run.ask, Estimator):  # it takes no options from a request
+            return True
         problems = [replace(each.problem, learner=amended.learner) for each in trials[-_SHRUNK:]]
         return all(
-            examine(self._run.ask, each, amended).status != "failed"
+            examine(self._run.ask, each, amended, self._run.plan.manner).status != "failed"
             for each in problems
             if each.is_learnable()
         )
 
     def _shrunk(self, problem: Problem, first: Outcome, deadline: float) -> Outcome:
         """Shrink a failure to one with the same cause."""
-        outcomes = {problem: first}
+        latest = first
 
-        def fails(smaller: Problem) -> bool:
-            outcome = outcomes[smaller] = self._again(smaller)
-            return outcome.status == "failed" and outcome.cause == first.cause
+        def failing(smaller: Problem) -> Problem | None:
+            nonlocal latest
+            outcome = self._again(smaller)
+            if outcome.status != "failed" or outcome.cause != first.cause:
+                return None
+            latest = outcome
+            return _to_shrink(smaller, outcome)
 
         def is_spent() -> bool:
             return self._is_stuck or first.kind in FATAL or monotonic() >= deadline
 
-        return outcomes[shrink(problem, fails, is_spent)]
+        shrink(_to_shrink(problem, first), failing, is_spent)
+        return latest
 
     def _again(self, problem: Problem) -> Outcome:
-        outcome = examine(self._run.ask, problem, self._dialect)
-        self._is_stuck |= outcome.kind in FATAL
+        outcome = examine(self._run.ask, problem, self._dialect, self._run.plan.manner)
+        self._is_stuck |= outcome.kind in (*FATAL, SLOW)
         return outcome
 
     def _explained(self, outcome: Outcome) -> Outcome:
+        own, usual = outcome.problem.learner, self._dialect.learner
+        options = [f"{k}={getattr(own, k)}" for k in VARIED if getattr(own, k) != getattr(usual, k)]
+        if options:
+            outcome = replace(outcome, reason=f"with {' and '.join(options)}:\n{outcome.reason}")
         if outcome.submission is None:
             return outcome
         hints = self._hints.valid_if(self._dialect, outcome.submission, self._right)
@@ -166,6 +180,12 @@ class _Inquiry:
             doubt = "is state kept between requests, or is it random?"
             lines.append(f"it did not fail when sent again: {doubt}")
         return replace(outcome, reason="\n".join(lines))
+
+
+def _to_shrink(problem: Problem, outcome: Outcome) -> Problem:
+    """Keep the query that was answered wrongly. Where there is a tree, that shows what to ask."""
+    is_blind = isinstance(outcome.submission, AnswerSheet)
+    return replace(problem, queries=outcome.problem.queries) if is_blind else problem
 
 
 def _bulk(problem: Problem) -> tuple[int, int]:

@@ -5,11 +5,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...data.table import REGRESSION
 from ...errors import OptionError, excerpt, one_of, whole
+from ...model.learner import Learner
 from ..dialects import Dialect
 from ..problem import Problem
 from .cases import FEATURES, fixed_cases
@@ -27,8 +28,13 @@ _LARGEST = {
     "random": {"rows": 70, "attributes": 4, "classes": 4, "values": 5},
     "hard": {"rows": 600, "attributes": 140, "classes": 280, "values": 300},
 }
+VARIED = {"max_depth": (1, 2, 2, 3, 4, 6), "min_leaf": (2, 2, 3, 4, 7)}
+_NEED_DOUBLES = (  # most libraries with `fit` and `predict` fail these, scikit-learn among them
+    *("neighbouring-floats", "huge-floats", "tiny-floats", "single-precision"),
+    *("unrounded-threshold", "large-offset", "tiny-scale", "huge-scale"),
+)
 _GENERATED = re.compile(
-    r"(random|hard)-(\d{1,99})-(\d{1,9})"
+    r"(random|hard)-(\d{1,99})-(\d{1,9})(\.varied)?"
     rf"((?:\.no-(?:{'|'.join(FEATURES)})|\.(?:{'|'.join(_SMALLEST)})-\d{{1,9}})*)"
 )
 
@@ -47,6 +53,20 @@ class Trial:
         return INCOMPLETE if self.problem.features & {"missing", "weights"} else ORDINARY
 
 
+@dataclass(frozen=True)
+class Manner:
+    """How a program is questioned."""
+
+    answers_only: bool = False  # it gives no tree
+    thorough: bool = False  # options vary, and queries have missing and unseen values
+    varies: tuple[str, ...] = tuple(VARIED)  # the options that it can be told
+    is_gentle: bool = False  # the cases that need doubles count as extreme
+    without: frozenset[str] = frozenset()
+
+
+PLAINLY = Manner()
+
+
 def is_generated(name: str) -> bool:
     return bool(_GENERATED.fullmatch(name))
 
@@ -54,10 +74,13 @@ def is_generated(name: str) -> bool:
 class Schedule:
     """Makes the tables for one dialect, without some features."""
 
-    def __init__(self, dialect: Dialect, without: Sequence[str]) -> None:
+    def __init__(self, dialect: Dialect, without: Sequence[str], manner: Manner = PLAINLY) -> None:
         for feature in without:
             one_of("a feature", feature, FEATURES)
         self.dialect, self._without = dialect, frozenset(without)
+        self.manner = replace(manner, without=self._without)
+        if manner.answers_only and dialect.alpha and dialect.max_leaves:
+            raise OptionError("answers alone cannot be judged under both alpha and max_leaves")
         self._bounds("")  # which refuses to do without every kind of attribute
         if dialect.ordinal:
             raise OptionError("ordinal names columns, and conform makes up its own; drop it")
@@ -73,10 +96,13 @@ class Schedule:
             case.id
             for case in self._fixed.values()
             if (extreme or not case.extreme) and self.dialect.learner.algorithm in case.algorithms
+            if extreme or not (self.manner.is_gentle and case.id.startswith(_NEED_DOUBLES))
             if not self.trial(case.id).problem.features & self._without
         ]
-        names += [f"random-{seed}-{number}" for number in range(tables)]
-        return names + [f"hard-{seed}-{number}" for number in range(hard)]
+        made = [f"random-{seed}-{number}" for number in range(tables)]
+        made += [f"hard-{seed}-{number}" for number in range(hard)]
+        is_varied = self.manner.thorough and self.manner.varies
+        return names + made + [f"{name}.varied" for name in made if is_varied]
 
     def require(self, name: str) -> None:
         if name not in self._fixed and not is_generated(name):
@@ -87,9 +113,12 @@ class Schedule:
         learner, parts = self.dialect.learner, _GENERATED.fullmatch(name)
         if parts is None:
             return Trial(name, Problem.of(self._fixed[name].table, learner))
-        seed, number, bounds = int(parts[2]), int(parts[3]), self._bounds(parts[4])
+        seed, number, bounds = int(parts[2]), int(parts[3]), self._bounds(parts[5])
+        if parts[4]:
+            learner = self._varied(Dice(seed * 1_000_003 + number + 2**55))
         if parts[1] == "hard":
-            return Trial(name, hard_problem(seed, number, bounds, self.dialect))
+            dialect = replace(self.dialect, learner=learner)
+            return Trial(name, hard_problem(seed, number, bounds, dialect))
         problem = Problem.of(random_table(seed, number, bounds), learner)
         if self.dialect.task == REGRESSION:
             dice = Dice(seed * 1_000_003 + number + 2**50)
@@ -123,6 +152,11 @@ class Schedule:
         wider = [each for each in wider if Bounds(self._without | each).kinds]
         endings = ["".join(f".no-{f}" for f in FEATURES if f in each) + caps for each in wider]
         return [ending for ending in dict.fromkeys(endings) if ending]
+
+    def _varied(self, dice: Dice) -> Learner:
+        """Return the learner with another `max_depth`, another `min_leaf`, or both."""
+        options = dice.shuffled(self.manner.varies)[: dice.pick((1, 1, 2))]
+        return replace(self.dialect.learner, **{name: dice.pick(VARIED[name]) for name in options})
 
     def _bounds(self, suffix: str) -> Bounds:
         """Read the ending of an ID, such as ".no-weights.rows-200"."""

@@ -1,0 +1,143 @@
+# SPDX-License-Identifier: MIT
+"""Letting an object with `fit` and `predict` answer the protocol's requests."""
+
+from __future__ import annotations
+
+import warnings
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
+from functools import cached_property
+from inspect import signature
+from math import nan
+from typing import Any
+
+from ...data.table import CLASSIFICATION, REGRESSION, Task
+from ...errors import OptionError
+from ...model.learner import Learner
+from ...tables import NOMINAL
+from ..claims import as_json
+from ..problem import Problem
+from .program import Misbehaviour
+
+_OWN_NAMES = {"max_depth": ("max_depth",), "min_leaf": ("min_samples_leaf", "min_leaf")}
+
+
+def is_estimator(implementation: Any) -> bool:
+    return all(callable(getattr(implementation, name, None)) for name in ("fit", "predict"))
+
+
+def task_of(model: Any) -> Task:
+    """Ask in scikit-learn's two ways whether it predicts numbers."""
+    kind = getattr(model, "_estimator_type", None)
+    with suppress(AttributeError, ImportError):
+        kind = model.__sklearn_tags__().estimator_type
+    return REGRESSION if kind == "regressor" else CLASSIFICATION
+
+
+class Estimator:
+    """Fits a fresh copy of one object for each request."""
+
+    def __init__(self, model: Any, learner: Learner) -> None:
+        if isinstance(model, type):
+            raise OptionError(f"give an object, such as {model.__name__}(), and not its class")
+        try:
+            self._model, self._learner = deepcopy(model), learner
+        except Exception as error:
+            raise OptionError(f"the object is copied for each table, but: {error}") from error
+        has = model.get_params() if hasattr(model, "get_params") else dir(model)
+        self.options = {  # those that can be varied, with its names for them
+            option: name for option, names in _OWN_NAMES.items() for name in names if name in has
+        }
+
+    @property
+    def dialects(self) -> list[str]:
+        """The conventions that it has by being one of scikit-learn's trees."""
+        is_theirs = any(k.__module__.startswith("sklearn.tree") for k in type(self._model).__mro__)
+        return ["min-leaf-in-rows", "min-gain-by-share"] if is_theirs else []
+
+    def numbered(self, problem: Problem) -> Problem:
+        """Name the classes that have rows by whole numbers, as most such objects need."""
+        if problem.task == REGRESSION:
+            return problem
+        present = {row[-1] for row in problem.rows}
+        first, step = (1, 2) if self._takes_any_numbers else (0, 1)
+        labels = [label for label in problem.classes if label in present]
+        numbers = {label: first + step * place for place, label in enumerate(labels)}
+        known = problem.keeping([n for n, row in enumerate(problem.rows) if row[-1] in numbers])
+        rows = tuple((*row[:-1], numbers[row[-1]]) for row in known.rows)
+        return replace(known, rows=rows, classes=tuple(numbers.values()))
+
+    @cached_property
+    def _takes_any_numbers(self) -> bool:
+        """With `classes_` it promises to answer with classes, and not with their positions."""
+        with suppress(Exception), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            model = deepcopy(self._model)
+            model.fit(_array([[0.0], [1.0]] * 4), _array([1, 3] * 4))
+            return as_json(model.classes_) == [1, 3]
+        return False
+
+    def __call__(self, request: dict[str, Any]) -> dict[str, Any]:
+        model = deepcopy(self._model)
+        if "weights" in request and not _takes_weights(model):
+            return {"unsupported": "its fit takes no sample_weight"}
+        for option, name in self.options.items():
+            if (value := request["learner"][option]) != getattr(self._learner, option):
+                own = getattr(model, "set_params", None)
+                own(**{name: value}) if own else setattr(model, name, value)
+        rows, has_classes = request["rows"], "classes" in request
+        targets = [row[-1] if has_classes else float(row[-1]) for row in rows]
+        weights = [float(weight) for weight in request.get("weights", ())]
+        more = {"sample_weight": _array(weights)} if weights else {}
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # a test suite may have made them errors
+            _call(model, "fit", _cells(rows, request), _array(targets), **more)
+            predictions = _call(model, "predict", _cells(request["queries"], request))
+            reply = {"predictions": _flat(predictions, len(request["queries"]))}
+            if has_classes and hasattr(model, "predict_proba"):
+                shares = _call(model, "predict_proba", _cells(request["queries"], request))
+                reply["probabilities"] = shares
+        return reply
+
+
+def _call(model: Any, method: str, *arguments: Any, **options: Any) -> Any:
+    try:
+        return getattr(model, method)(*arguments, **options)
+    except Exception as error:
+        if method == "predict_proba" and isinstance(error, NotImplementedError):
+            return None
+        reason = f"its {method} raised {type(error).__name__}: {error}"
+        raise Misbehaviour("crash", reason) from error
+
+
+def _takes_weights(model: Any) -> bool:
+    parameters = signature(model.fit).parameters.values()
+    return any(each.name == "sample_weight" or each.kind == each.VAR_KEYWORD for each in parameters)
+
+
+def _cells(rows: list[list[Any]], request: dict[str, Any]) -> Any:
+    """Return X. A missing number is NaN, and a missing text None."""
+    is_text = [attribute["type"] == NOMINAL for attribute in request["attributes"]]
+    cells = [
+        [x if text else nan if x is None else float(x) for x, text in zip(row, is_text)]
+        for row in rows
+    ]
+    return _array(cells, object if any(is_text) else None)
+
+
+def _array(items: list[Any], kind: type | None = None) -> Any:
+    try:
+        import numpy
+    except ImportError:
+        return items
+    return numpy.array(items, dtype=kind)
+
+
+def _flat(predictions: Any, count: int) -> Any:
+    """Take a column, or any other sequence, for a list."""
+    items = as_json(predictions)
+    if isinstance(items, list) and len(items) == count:
+        return [each[0] if isinstance(each, list) and len(each) == 1 else each for each in items]
+    got = f"{len(items)} answers" if isinstance(items, list) else type(predictions).__name__
+    raise Misbehaviour("malformed", f"asked about {count} rows, its predict gave {got}")
