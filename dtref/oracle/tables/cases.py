@@ -111,6 +111,10 @@ def _nominal_values() -> Iterator[Case]:
         yield Case(name, "each text is a value of its own", _line(values * 2, "ab" * len(values)))
     ten = _line([f"v{i}" for i in range(10)] * 2, "ab" * 10)
     yield Case("ten-values", "all 511 subsets of ten values count", ten)
+    mixes = ["ab", "b", "aaaab", "abb", "a", "aabbb", "aaabb", "bb", "aab", "abbbb", "aaaaaabbbbb"]
+    rows = [[f"v{i:02}", label] for i, labels in enumerate(mixes) for label in labels]
+    reason = "with two classes, the best subset is a cut in the order of their shares"
+    yield Case("eleven-values", reason, _table(rows), algorithms=("cart",))
     wide = _line([f"v{i:03}" for i in range(300)], "ab" * 150)
     yield Case("three-hundred-values", "each value has its branch", wide, algorithms=("id3",))
     unused = _line("uuvvv", "aabbb", values={"x": "wuv", "class": "cab"})
@@ -159,6 +163,9 @@ def _stopping(kind: str, u: Any, v: Any) -> Iterator[Case]:
 
 
 def _missing_and_weights(kind: str, u: Any, v: Any) -> Iterator[Case]:
+    def close(*weights: float) -> Table:
+        return _line([u, u, v, v], "abab", weights=weights)
+
     sparse = list(zip([u, *[None] * 6, v], [u, u, u, u, u, v, v, v], "aaaabbbb"))
     shared = _line([u] * 5 + [v] * 4 + [None], "aaabbbbbba")
     rows = [[u, u, "a"], [v, u, "a"], [v, v, "b"], [v, u, "b"], [u, v, "a"]]
@@ -168,6 +175,9 @@ def _missing_and_weights(kind: str, u: Any, v: Any) -> Iterator[Case]:
         ("heavy-row", "a weight counts as that many rows", _table(rows, weights=[1, 9, 2, 1, 1])),
         ("weightless-rows", "a weight of 0 is not 1", _line([u] * 3, "abb", weights=[1, 0, 0])),
         ("light-row", "min_leaf is a weight", _line([u, v, v], "abb", weights=[0.5, 1.5, 1.25])),
+        ("fine-weights", "a weight keeps every digit", close(1.1, 1.1001, 1.1001, 1.1)),
+        ("huge-weights", "a weight may pass 32 bits", close(5e9, 5e9 + 1, 5e9, 2e9)),
+        ("tiny-weights", "no weight is too small to count", close(2e-5, 3e-5, 1e-5, 0)),
     ):
         yield Case(f"{name}-{kind}", reason, table)
 

@@ -15,7 +15,8 @@ from ..judge.search import SEARCHED_IN_FULL
 from ..problem import Problem
 from .dice import Bounds, Dice
 from .patterns import PATTERNS
-from .recipes import RECIPES, Columns
+from .random_tables import unround
+from .recipes import RECIPES, WIDE_SUBSETS, Columns
 from .regression_tables import in_other_units, with_levels
 from .rivals import with_rivals
 
@@ -25,7 +26,7 @@ ROUND = [
     for turn in range(max(each.times for each in RECIPES))
     for recipe in RECIPES
     if turn < recipe.times
-]
+] + [WIDE_SUBSETS] * WIDE_SUBSETS.times
 _FULL_SEARCH_CELLS = 45_000  # rows times subsets: a naive CART must still reply in time
 
 # From a rank among some distinct values to a number. Single precision keeps them all apart.
@@ -53,6 +54,7 @@ def hard_problem(seed: int, number: int, bounds: Bounds, dialect: Dialect) -> Pr
     ranks = []
     for sort, kind in zip(sorts, kinds):
         most = _most_values(size, bounds, dialect) if kind == NOMINAL else size
+        most = min(size, bounds.values) if recipe is WIDE_SUBSETS else most
         ranks.append(_ranks(dice, sort, labels, min(dice.pick(sort.distinct), most)))
     if recipe.extra in PATTERNS:
         labels, ranks = PATTERNS[recipe.extra](dice, labels, ranks)
@@ -157,4 +159,6 @@ def _roughened(dice: Dice, problem: Problem, extra: str) -> Problem:
     if extra == "missing":
         rows = [(*(None if dice.draw() < 0.06 else x for x in row[:-1]), row[-1]) for row in rows]
     scale = dice.pick([(1, 1, 1, 2, 5, 40), (1, 1.25, 1.5, 3)]) if extra == "weights" else (1,)
-    return replace(problem, rows=tuple(rows), weights=tuple(float(dice.pick(scale)) for _ in rows))
+    weights = [float(dice.pick(scale)) for _ in rows]
+    weights = unround(dice, weights) if extra == "weights" else weights
+    return replace(problem, rows=tuple(rows), weights=tuple(weights))

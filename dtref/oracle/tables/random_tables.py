@@ -21,6 +21,12 @@ _NUMBERS: Sequence[Sequence[float]] = (
 )
 
 
+def unround(dice: Dice, weights: Sequence[float]) -> list[float]:
+    """Half of the time, make weights that no small integer or binary fraction holds."""
+    factors = dice.pick([(1,), (1,), (0.1, 1 / 3, 0.7, 1.1, 1.1, 2.6), (1, 45, 130, 300)])
+    return [weight * dice.pick(factors) for weight in weights]
+
+
 def random_table(seed: int, number: int, bounds: Bounds) -> Table:
     """Return one table, which within its bounds depends on the seed and its number alone."""
     dice = Dice(seed * 1_000_003 + number)
@@ -45,4 +51,6 @@ def random_table(seed: int, number: int, bounds: Bounds) -> Table:
         rows.append([*cells, planted if draw() < signal else pick(classes)])
     scale = (1,) if "weights" in without else pick([*[(1,)] * 6, (1, 2, 3, 7), (0.5, 1, 1.25, 2)])
     weights = [pick(scale) for _ in rows]
+    if scale[1:]:
+        weights = unround(dice, weights)
     return Table.from_rows(rows, [*pools, "class"], weights=weights, values=declared)

@@ -154,3 +154,13 @@ RECIPES = (
     Recipe("weights", 4, _ANY[:7], [_THREE], extra="weights"),
     Recipe("missing cells", 4, _MEDIUM, [_THREE], extra="missing"),
 )
+
+# With two classes CART's best subset is known beyond ten values. A naive search must still end.
+WIDE_SUBSETS = Recipe(
+    "over ten values",
+    8,
+    (30, 45),
+    [Columns([1], (11, 11, 12), "nominal", (0, 0.5), ["uneven", "tailed"])],
+    [2],
+    "even",
+)
