@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""The checker's own CHAID: `chance`, the `groupings` of one attribute, and the `referee`."""
