@@ -18,7 +18,7 @@ from ..model.learner import Learner
 
 Algorithm = Literal["id3", "c45", "cart", "chaid", "forest", "adaboost", "boosting"]
 ALGORITHMS = get_args(Algorithm)
-CLASSICS = ALGORITHMS[:3]  # those that `conform` can judge
+SINGLE_TREES = ALGORITHMS[:4]  # those that `conform` can judge
 FOR_NUMBERS = ("cart", "forest", "boosting")
 
 

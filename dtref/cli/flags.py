@@ -52,7 +52,7 @@ def repeatable(metavar: str) -> dict[str, Any]:
 
 
 def add_checkable_flags(
-    parser: ArgumentParser, algorithms: Sequence[str] = catalogue.CLASSICS
+    parser: ArgumentParser, algorithms: Sequence[str] = catalogue.SINGLE_TREES
 ) -> None:
     """Add the options of the learners that `conform` can judge."""
     add = parser.add_argument_group("learner").add_argument
@@ -68,6 +68,10 @@ def add_checkable_flags(
     add("--thresholds", help="id3: observed (default) or midpoint")
     add("--discretize", help="id3: choose thresholds at each node (default) or once")
     add("--alpha", type=price, help="cart: the price of a leaf (default: 0)")
+    add("--alpha-merge", type=number, metavar="P", help="chaid: merge above this (default: 0.05)")
+    add("--alpha-split", type=number, metavar="P", help="chaid: split up to this (default: 0.05)")
+    add("--bonferroni", action=BooleanOptionalAction, help="chaid: adjust each p (default: yes)")
+    add("--bins", **WHOLE, help="chaid: intervals for a number (default: 10)")
     add("--confidence", type=number, metavar="CF", help="c45: lower prunes more (default: 0.25)")
     for name, meaning in _SWITCHES.items():
         add(f"--{name}", action=BooleanOptionalAction, help=f"c45: {meaning}")
@@ -83,10 +87,6 @@ def add_learner_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("more learners and options", more).add_argument
     ordered = "COLUMN[=LOW,...,HIGH]"
     add("--ordinal", action="append", metavar=ordered, help="cart, chaid; repeatable")
-    add("--alpha-merge", type=number, metavar="P", help="chaid: merge above this (default: 0.05)")
-    add("--alpha-split", type=number, metavar="P", help="chaid: split up to this (default: 0.05)")
-    add("--bonferroni", action=BooleanOptionalAction, help="chaid: adjust each p (default: yes)")
-    add("--bins", **WHOLE, help="chaid: intervals for a number (default: 10)")
     add("--trees", **WHOLE, help="forest (default: 100)")
     add("--features", **WHOLE, help="forest: attributes to draw at each node")
     add("--rounds", **WHOLE, help="adaboost (default: 50); boosting (default: 100)")

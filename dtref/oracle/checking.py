@@ -26,12 +26,13 @@ from . import foreign
 from .advice.hints import Hints
 from .dialects import Dialect, DialectName, require_checkable
 from .judge.against_j48 import J48Referee
+from .judge.chaid.referee import ChaidReferee
 from .judge.ensembles.model import judge_ensemble
 from .judge.referee import Referee
 from .judge.submission import Submission
 from .problem import Problem
-from .verdict import Finding, Verdict
 from .written import read_claim, typed_as_tested
+from .verdict import Verdict
 from .written.items import is_json_tree
 
 
@@ -82,8 +83,6 @@ def check(
         raise OptionError("an ensemble is checked as a dtref model, by its own kind of learner")
     if is_many and (names or allow_zero_gain_stop):
         raise OptionError("dialects apply to single trees only; drop them")
-    if learner.algorithm == "chaid":
-        return Verdict(0, unchecked=(Finding("algorithm", "the checker has no CHAID of its own"),))
     rules = None if is_many else Dialect.of(learner, names, allow_zero_gain_stop, table.task)
     problem = Problem.of(with_costs(table, class_weight), rules.learner if rules else learner)
     if not problem.is_learnable():
@@ -92,7 +91,8 @@ def check(
         return judge_ensemble(with_costs(table, class_weight), learner, document)
     for name in set(rules.ordinal) - {attribute.name for attribute in table.attributes}:
         raise OptionError(f"ordinal names {excerpt(name)}, which is no attribute")
-    judge = (J48Referee if learner.algorithm == "c45" else Referee)(problem, rules)
+    judges = {"c45": J48Referee, "chaid": ChaidReferee}
+    judge = judges.get(learner.algorithm, Referee)(problem, rules)
     submission = Submission(problem, read_claim(document, table, judge))
     verdict = submission.verdict(rules)
     if not verdict.failures:

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -23,6 +24,8 @@ _CUT_KEYS = ("threshold", "less_than")
 _TEST_KEYS = (*_CUT_KEYS, "values", "subset", "equals")
 _NODE_KEYS = ("class", "attribute", "children", "weights", "missing", *_TEST_KEYS)
 _NODE_EXAMPLE = 'a test is like {"attribute": "A", "values": ["u", "v"], "children": [...]}'
+_FIGURES = ("chi_square", "df", "log_p", "multiplier", "adjusted_p")
+_CHAID_KEYS = ("groups", "thresholds", *_FIGURES)
 _NUMBER_KEYS = ("value", "mean", "squared_error")
 
 
@@ -43,6 +46,8 @@ class Claim:
     is_strict: bool = False  # whether the threshold itself goes to the second child
     reached: Sequence[float] | None = None  # the class weights that answer here, once it is judged
     missing: int | None = None  # the child that takes the missing cells, if the tree says
+    thresholds: tuple[float, ...] | None = None  # CHAID's; missing alone may have one more child
+    figures: dict[str, float] = field(default_factory=dict)  # any of CHAID's `_FIGURES`
 
     def branch(self, cell: Any) -> int | None:
         """Return the branch that a cell takes, or None if there is none for it."""
@@ -50,6 +55,8 @@ class Claim:
             return self.missing
         if self.values is not None:
             return self.values.get(cell)
+        if self.thresholds is not None:
+            return bisect_left(self.thresholds, cell)
         if self.subset is not None:
             return int(cell not in self.subset)
         return int(cell >= self.threshold if self.is_strict else cell > self.threshold)
@@ -58,11 +65,23 @@ class Claim:
         assert self.attribute
         if self.threshold == inf:
             return f"{show_name(self.attribute.name)} is {('known', 'missing')[branch]}"
+        if branch == self.missing and not self._takes_known_cells(branch):
+            return f"{show_name(self.attribute.name)} is missing"
         return self._known_condition(branch) + " or missing" * (branch == self.missing)
+
+    def _takes_known_cells(self, branch: int) -> bool:
+        if self.thresholds is not None:
+            return branch <= len(self.thresholds)
+        return self.values is None or branch in self.values.values()
 
     def _known_condition(self, branch: int) -> str:
         assert self.attribute
         name = show_name(self.attribute.name)
+        if self.thresholds is not None:
+            low, high = ["", *map(self.attribute.show, self.thresholds), ""][branch : branch + 2]
+            if low and high:
+                return f"{name} in ({low}, {high}]"
+            return f"{name} > {low}" if low else f"{name} <= {high}" if high else f"{name} is known"
         if self.threshold is not None:
             relation = (("<", ">=") if self.is_strict else ("<=", ">"))[branch]
             return f"{name} {relation} {self.attribute.show(self.threshold)}"
@@ -75,7 +94,8 @@ class Claim:
 
     def test(self) -> str:
         assert self.attribute
-        return show_name(self.attribute.name) if self.values is not None else self.condition(0)
+        is_two_way = self.values is None and self.thresholds is None
+        return self.condition(0) if is_two_way else show_name(self.attribute.name)
 
     def copied(self) -> list[Claim]:
         """Return the nodes of a copy of this subtree, its root first."""
@@ -129,6 +149,7 @@ class ClaimReader:
         self._attributes = {attribute.name: attribute for attribute in problem.attributes}
         self._labels = {spelling(label): label for label in problem.classes}
         self._classes = problem.classes
+        self._keys = _NODE_KEYS + _CHAID_KEYS * (problem.learner.algorithm == "chaid")
         self.their_classes, self._is_number = problem.classes, problem.task == REGRESSION
         if isinstance(classes := as_json(classes), list) and not self._is_number:
             self.their_classes = tuple(map(self.label, classes))
@@ -145,7 +166,7 @@ class ClaimReader:
         """Copy a node's own fields to its claim, and return its children."""
         if not isinstance(record, Mapping):
             raise ModelError(f"a node is a JSON object, not {excerpt(record)}")
-        given_keys, keys = record.keys(), _NODE_KEYS + _NUMBER_KEYS * self._is_number
+        given_keys, keys = record.keys(), self._keys + _NUMBER_KEYS * self._is_number
         record = {key: as_json(record[key]) for key in keys if key in record}
         if self._is_number:
             _fill_numbers(claim, record)
@@ -167,7 +188,9 @@ class ClaimReader:
             known = show_names(self._attributes)
             raise ModelError(f"no attribute {excerpt(name)}; there are {known}")
         claim.attribute = self._attributes[name]
-        branches = self._fill_test(claim, record)
+        claim.figures = {key: _figure(record, key) for key in _FIGURES if key in record}
+        is_merged = any(record.get(key) is not None for key in ("groups", "thresholds"))
+        branches = (_fill_merged_test if is_merged else self._fill_test)(claim, record)
         children = strict_json.required(record, "children", list)
         if len(children) != branches:
             raise ModelError(f"its test on {excerpt(name)} needs {branches} children")
@@ -202,6 +225,34 @@ class ClaimReader:
             return len(values)
         claim.subset = frozenset(values)
         return 2
+
+
+def _fill_merged_test(claim: Claim, record: Mapping[str, Any]) -> int:
+    """Copy CHAID's groups or thresholds, and count its branches."""
+    attribute = claim.attribute
+    assert attribute
+    if attribute.type != NOMINAL:
+        given = strict_json.required(record, "thresholds", list)
+        cuts = [threshold_of({"thresholds": each}, attribute, "thresholds") for each in given]
+        if cuts != sorted(cuts):
+            raise ModelError("'thresholds' must rise")
+        claim.thresholds = tuple(cuts)
+        return len(cuts) + 1 + (record.get("missing") == len(cuts) + 1)
+    groups = list(map(as_json, strict_json.required(record, "groups", list)))
+    places = [
+        (None if value is None else _spelt(value, "a value"), branch)
+        for branch, group in enumerate(strict_json.list_of({"groups": groups}, "groups", list))
+        for value in group
+    ]
+    refuse_repeats([value for value, _ in places], "value")
+    claim.values = {value: branch for value, branch in places if value is not None}
+    claim.missing = dict(places).get(None)
+    return len(groups)
+
+
+def _figure(record: Mapping[str, Any], key: str) -> float:
+    """Read a number. A multiplier may be too large for a float."""
+    return record[key] if type(record[key]) is int else strict_json.finite(record, key)
 
 
 def _fill_numbers(claim: Claim, record: Mapping[str, Any]) -> None:

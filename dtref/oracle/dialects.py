@@ -66,6 +66,8 @@ class Dialect:
         names = name_list("dialect", names)
         for name in names:
             one_of("a dialect", name, get_args(DialectName))
+        if learner.algorithm == "chaid" and (names or stops_at_zero_gain):
+            raise OptionError("--dialect and --allow-zero-gain-stop do not apply to chaid")
         if learner.algorithm == "c45" and stops_at_zero_gain:
             raise OptionError("--allow-zero-gain-stop does not apply to c45, which always stops")
         if learner.algorithm == "c45" and names:
@@ -117,7 +119,7 @@ class Dialect:
         return getattr(self.learner, "max_leaves", None)
 
 
-def require_checkable(learner: Learner, known: Sequence[str] = catalogue.CLASSICS) -> None:
+def require_checkable(learner: Learner, known: Sequence[str] = catalogue.SINGLE_TREES) -> None:
     one_of("an algorithm that can be checked", getattr(learner, "algorithm", None), known)
     if not isinstance(learner, catalogue.kind_of(learner.algorithm)):
         raise OptionError(f"the checker does not know {type(learner).__name__}")

@@ -32,11 +32,13 @@ class Problem:
     learner: Learner
     queries: tuple[Example, ...] = ()  # rows without a class, for the program to answer
     task: Task = CLASSIFICATION
+    costs: tuple[float, ...] = ()  # any that the weights include, by class
 
     @classmethod
     def of(cls, table: Table, learner: Learner) -> Problem:
         rows, weights = tuple(zip(*table.cells, table.targets())), tuple(table.fitting_weights())
-        return cls(table.attributes, table.classes, rows, weights, learner, task=table.task)
+        parts = table.attributes, table.classes, rows, weights, learner
+        return cls(*parts, task=table.task, costs=table.costs)
 
     @classmethod
     def from_request(cls, request: Any, learner: Learner) -> Problem:

@@ -47,7 +47,11 @@ LAYERS = [  # each imports only from itself and from the lines above it
     "__init__.py __main__.py old_modules",
 ]
 NOTEBOOK_DISPLAY = ("base/display.py", "show/cells.py")  # it finds show/ when it is called
-OPTIONAL_IMPORTS = {"oracle/run/estimators.py": {"numpy"}, "estimator/arrays.py": {"numpy"}, "estimator/base.py": {"sklearn"}}
+OPTIONAL_IMPORTS = {
+    "oracle/run/estimators.py": {"numpy"},
+    "estimator/arrays.py": {"numpy"},
+    "estimator/base.py": {"sklearn"},
+}
 INTERFACES = {  # names that other programs set
     "_repr_svg_",
     "_repr_html_",

@@ -27,6 +27,7 @@ _MEANINGS: dict[str, dict[Any, str]] = {
         "once": "thresholds are chosen once",
         "node": "thresholds are chosen at each node",
     },
+    "bonferroni": {True: "each p is adjusted", False: "no p is adjusted"},
     "missing": {
         "drop": "rows with missing cells are dropped",
         "fractional": "rows with missing cells are shared out",
@@ -72,12 +73,12 @@ class Amendments:
     def of(self, dialect: Dialect) -> Iterator[Amendment]:
         """Yield the amendments that keep the algorithm."""
         learner = dialect.learner
-        if learner.algorithm != "c45":
+        if learner.algorithm in ("id3", "cart"):
             yield from _other_conventions(dialect)
-        criteria = _CRITERIA[learner.algorithm] if dialect.task == CLASSIFICATION else ()
+        criteria = _CRITERIA.get(learner.algorithm, ()) if dialect.task == CLASSIFICATION else ()
         wordings = {name: f"the criterion is {name}" for name in criteria}
         meanings = {"criterion": wordings, **_MEANINGS}
-        if self._grown:
+        if self._grown and learner.algorithm != "chaid":
             for name, values in self._fitting_limits(dialect).items():
                 meanings[name] = {value: _LIMITS[name].format(value) for value in values}
         for name in [each for each in meanings if each in catalogue.options_of(learner.algorithm)]:
@@ -90,9 +91,9 @@ class Amendments:
 
     def switches(self, dialect: Dialect) -> Iterator[Amendment]:
         """Yield the other algorithms to which the options that were given also apply."""
-        if not self._grown or dialect.task != CLASSIFICATION:
-            return
         learner = dialect.learner
+        if not self._grown or dialect.task != CLASSIFICATION or learner.algorithm == "chaid":
+            return
         usual, own = catalogue.kind_of(learner.algorithm)(), getattr(learner, "criterion", None)
         given = {
             name: getattr(learner, name)

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...errors import ModelError, excerpt
 from ...store.strict_json import is_number
-from ...tables import exact_number, show_name
+from ...tables import Attribute, exact_number, show_name
 from ..claims import Claim, ClaimReader, as_json
 from ..dialects import Dialect
 from ..problem import Example, Problem
@@ -21,6 +21,7 @@ from .targets import rounding_slack
 
 _MIXED_ROWS = 8
 _SAME_SHARE = 1e-6
+_BLENDED = 1e4  # how much more rounding a blend of numbers may have than a leaf
 
 
 def first_queries(problem: Problem) -> tuple[Example, ...]:
@@ -37,7 +38,7 @@ def first_queries(problem: Problem) -> tuple[Example, ...]:
         tuple(known[number * (2 * step + 3) % len(known)] for step, known in enumerate(columns))
         for number in range(_MIXED_ROWS)
     ]
-    return _told_apart(queries, problem)
+    return told_apart(queries, problem)
 
 
 def threshold_queries(problem: Problem, root: Claim) -> tuple[Example, ...]:
@@ -56,10 +57,10 @@ def threshold_queries(problem: Problem, root: Claim) -> tuple[Example, ...]:
             near = [min(p, key=lambda row: abs(row[column] - threshold)) for p in parts.values()]
             for cell in (threshold, *(row[column] / 2 + threshold / 2 for row in near)):
                 queries.append((*near[0][:column], cell, *near[0][column + 1 :]))
-    return _told_apart(queries, problem)
+    return told_apart(queries, problem)
 
 
-def _told_apart(queries: Sequence[Example], problem: Problem) -> tuple[Example, ...]:
+def told_apart(queries: Sequence[Example], problem: Problem) -> tuple[Example, ...]:
     """Never ask as many as there are rows: a program may answer for those, unasked."""
     distinct = tuple(dict.fromkeys(queries))
     return distinct + distinct[:1] if len(distinct) == len(problem.rows) else distinct
@@ -89,27 +90,33 @@ class Answers:
         """Return the first answer that contradicts a tree, which must have been judged."""
         slack = 0.0 if problem.classes else rounding_slack(problem)
         for position, query in enumerate(problem.queries):
-            leaf, path = _leaf_for(held(query, problem, dialect), problem, dialect, root)
-            if leaf is None or leaf.label is None:
-                continue
-            labels, shares = [leaf.label], _leaf_shares(leaf, dialect) if problem.classes else []
+            end, path = _end_for(held(query, problem, dialect), problem, dialect, root)
+            labels, shares = _right_answers(end, held(query, problem, dialect), problem, dialect)
             own = self.predictions[position] if self.predictions else None
-            if own is not None and slack and abs(own - leaf.label) <= slack:
-                continue
-            if dialect.learner.algorithm == "c45" and shares:
-                labels.append(problem.classes[scan_for_record(shares) or 0])
-            if self.predictions and own not in labels:
+            if own is not None and not problem.classes:
+                near = slack * _BLENDED if end.attribute else slack
+                labels = [own] if not labels or abs(own - labels[0]) <= near else labels
+            is_odd = None in query or any(map(Attribute.is_unseen, problem.attributes, query))
+            if self.predictions and not labels and is_odd and own not in problem.classes:
                 said = f"it predicts {show_name(own)}"
-                kind, right = "wrong-prediction", f"its own tree says {show_name(leaf.label)}"
-            elif self.probabilities and shares and not _agree(self.probabilities[position], shares):
-                said = f"its probabilities are {_rounded(self.probabilities[position])}"
-                kind, right = "wrong-probabilities", f"that leaf's are {_rounded(shares)}"
+                kind, right = "wrong-prediction", "that is no answer; any other would do"
+            elif self.predictions and labels and own not in labels:
+                said = f"it predicts {show_name(own)}"
+                kind, right = "wrong-prediction", f"its own tree says {show_name(labels[0])}"
+            elif self.probabilities and shares and not agree(self.probabilities[position], shares):
+                said = f"its probabilities are {rounded(self.probabilities[position])}"
+                noun = "blend" if end.attribute else "leaf"
+                kind, right = "wrong-probabilities", f"that {noun}'s are {rounded(shares)}"
             else:
                 continue
-            cells = ", ".join("?" if x is None else show_name(exact_number(x)) for x in query)
             steps = tuple(claim.condition(branch) for claim, branch in path)
-            return Finding(kind, f"asked about the row ({cells}), {said}, but {right}", steps)
+            return Finding(kind, f"{asked_about(query)}, {said}, but {right}", steps)
         return None
+
+
+def asked_about(query: Example) -> str:
+    cells = ", ".join("?" if x is None else show_name(exact_number(x)) for x in query)
+    return f"asked about the row ({cells})"
 
 
 def _listed(reply: Mapping[str, Any], key: str, problem: Problem) -> list[Any]:
@@ -133,32 +140,76 @@ def _by_class(line: Any, reader: ClaimReader, problem: Problem) -> list[float]:
     return [shares.get(label, 0.0) for label in problem.classes]
 
 
-def _leaf_for(
+def _end_for(
     query: Example, problem: Problem, dialect: Dialect, claim: Claim
-) -> tuple[Claim | None, list[tuple[Claim, int]]]:
-    """Return no leaf where any answer will do: for an unseen value, or a cell with no side."""
+) -> tuple[Claim, list[tuple[Claim, int]]]:
+    """Return the leaf, or the test that has no one branch: for an unseen value, or a gap."""
     path: list[tuple[Claim, int]] = []
+    has_sides = dialect.learner.missing in ("side", "category")
     while claim.attribute:
         cell = query[problem.column(claim.attribute)]
-        is_unseen = claim.attribute.values and cell not in claim.attribute.positions
         branch = claim.branch(cell)
-        if branch is None or (not dialect.by_side if cell is None else is_unseen):
-            return None, path
+        if branch is None or (not has_sides if cell is None else claim.attribute.is_unseen(cell)):
+            break
         path.append((claim, branch))
         claim = claim.children[branch]
     return claim, path
 
 
-def _leaf_shares(leaf: Claim, dialect: Dialect) -> list[float]:
+def _right_answers(
+    end: Claim, query: Example, problem: Problem, dialect: Dialect
+) -> tuple[list[Any], list[float]]:
+    """Return what a query may be told where it ends, and its shares. Nothing, if anything may."""
+    if end.attribute is None and end.label is not None:
+        shares = leaf_shares(end.reached or (), dialect) if problem.classes else []
+        is_j48 = dialect.learner.algorithm == "c45" and shares
+        return [
+            end.label,
+            *([problem.classes[scan_for_record(shares) or 0]] if is_j48 else ()),
+        ], shares
+    leaves = _blend(end, query, problem, dialect)
+    if not problem.classes and leaves:
+        return [fsum(float(leaf.label or 0) * part for leaf, part in leaves)], []
+    lines = [[n * part for n in leaf_shares(leaf.reached or (), dialect)] for leaf, part in leaves]
+    shares = list(map(fsum, zip(*lines)))
+    return [
+        c for c, n in zip(problem.classes, shares) if n >= max(shares) - 2 * _SAME_SHARE
+    ], shares
+
+
+def _blend(
+    node: Claim, query: Example, problem: Problem, dialect: Dialect
+) -> list[tuple[Claim, float]]:
+    """Return the leaves among which rule A7 shares a query, each with its part, if it applies."""
+    learner = dialect.learner
+    is_other = "missing-to-one-side" in dialect.names or getattr(learner, "laplace", False)
+    if learner.missing != "fractional" or is_other:
+        return []
+    leaves, waiting = [], [(node, 1.0)]
+    for claim, part in waiting:
+        end = _end_for(query, problem, dialect, claim)[0]
+        if not end.reached or (end.attribute and query[problem.column(end.attribute)] is not None):
+            return []
+        sizes = {  # an empty leaf of J48 answers with its parent's weights
+            child: fsum(child.reached) if problem.classes else child.reached[0]
+            for child in end.children
+            if child.reached and child.reached is not end.reached
+        }
+        waiting += [(child, part * size / fsum(sizes.values())) for child, size in sizes.items()]
+        leaves += [] if end.attribute else [(end, part)]
+    return leaves
+
+
+def leaf_shares(counts: Sequence[float], dialect: Dialect) -> list[float]:
     extra = 1 if getattr(dialect.learner, "laplace", False) else 0
-    weights = [weight + extra for weight in leaf.reached or ()]
+    weights = [weight + extra for weight in counts]
     total = fsum(weights)
     return [weight / total for weight in weights if total]
 
 
-def _agree(given: Sequence[float] | None, shares: Sequence[float]) -> bool:
+def agree(given: Sequence[float] | None, shares: Sequence[float]) -> bool:
     return given is not None and all(abs(a - b) <= _SAME_SHARE for a, b in zip(given, shares))
 
 
-def _rounded(shares: Sequence[float] | None) -> object:
+def rounded(shares: Sequence[float] | None) -> object:
     return shares and [exact_number(round(float(share), 7)) for share in shares]

@@ -19,6 +19,7 @@ from ..problem import Example, Problem
 from ..verdict import Finding, Verdict
 from .against_j48 import J48Referee
 from .answers import agree, asked_about, leaf_shares, rounded
+from .chaid.referee import ChaidReferee, ChaidTrees
 from .choices import Choices
 from .j48_growth import scan_for_record
 from .missing import ONE_SIDE, share_out
@@ -59,6 +60,9 @@ class AnswerSheet(Submission):
 def _readings(problem: Problem, dialect: Dialect) -> Iterator[AllTrees]:
     if dialect.learner.algorithm == "c45":
         yield AllTrees(J48Referee(problem, dialect))
+        return
+    if dialect.learner.algorithm == "chaid":
+        yield ChaidTrees(ChaidReferee(problem, dialect))
         return
     is_open = "missing-to-one-side" in dialect.names and "missing" in problem.features
     for policy in ONE_SIDE if is_open and not dialect.by_side else [share_out]:
@@ -162,7 +166,9 @@ class _Marker:
             if cell is None or cell not in known:
                 known -= {None}
                 is_number = self._problem.attributes[column].type != NOMINAL
-                if not (is_number and cell is not None and known and min(known) < cell < max(known)):
+                if not (
+                    is_number and cell is not None and known and min(known) < cell < max(known)
+                ):
                     return True
         return False
 

@@ -15,7 +15,7 @@ from ..claims import Claim
 from ..dialects import Dialect, in_32_bits
 from ..problem import Example, Problem
 from .scores import LEEWAY, NOISE, Division, beats
-from .targets import Divider, Examples, Numbers, Sums, target_of
+from .targets import Divider, Examples, Sums, target_of
 
 SEARCHED_IN_FULL = 10
 ALL_KNOWN = (inf, inf)  # the gap of the cut that sets known cells against missing ones
@@ -54,7 +54,8 @@ class Search:
         is_wide = attribute.type == NOMINAL and len(values) + is_sided > SEARCHED_IN_FULL
         is_wide &= self.dialect.subsets and "one-vs-rest" not in self.dialect.names
         is_wide &= attribute.name not in self.dialect.ordinal
-        if is_wide and not isinstance(self.target, Numbers):
+        scored = [*lines, self.count(unknown if is_sided else [])]
+        if is_wide and self.problem.classes and sum(map(any, zip(*scored))) > 2:
             return None
         ways = self._ways(attribute, values, lines, is_wide)
         if is_sided:
@@ -63,8 +64,9 @@ class Search:
         else:
             make = self.target.divider(lines, unknown)
             found = [_made(make, *way) for way in ways]
-        top = best(found, "variance") if is_wide else None
-        is_in_doubt = top and (top.gains_nothing("variance") or not self.must_consider(top))
+        criterion = self.dialect.criterion
+        top = best(found, criterion) if is_wide else None
+        is_in_doubt = top and (top.gains_nothing(criterion) or not self.must_consider(top))
         return None if is_in_doubt else found
 
     def _ways(
@@ -78,8 +80,23 @@ class Search:
         if "one-vs-rest" in self.dialect.names:
             return _each_against_the_rest(values, lines)
         if self.dialect.subsets:
-            return (_by_mean if is_wide else _subsets)(dict(zip(values, lines)))
+            return (self._by_mean if is_wide else _subsets)(dict(zip(values, lines)))
         return [(lines, tuple(values))]
+
+    def _by_mean(self, lines: dict[str, _Line]) -> Iterator[_Way]:
+        """The best of all subsets is a cut in the order of the means (Fisher 1958).
+
+        Of two classes, the share of either is such a mean.
+        """
+        first = next(place for place, n in enumerate(next(iter(lines.values()))) if n)
+
+        def mean(value: str) -> Fraction:
+            line = lines[value]
+            part, whole = (line[first], sum(line[:-1])) if self.problem.classes else line[2:0:-1]
+            return Fraction(part) / Fraction(whole)
+
+        values = sorted(lines, key=mean)
+        return _prefixes(values, [lines[value] for value in values])
 
     def _sided(
         self, ways: list[_Way], everything: Any, lines: list[_Line], unknown: Examples
@@ -203,12 +220,6 @@ def _subsets(lines: dict[str, _Line]) -> Iterator[_Way]:
             inside = _added([lines[value] for value in subset])
             outside = _added([lines[value] for value in values if value not in subset])
             yield [inside, outside], subset
-
-
-def _by_mean(lines: dict[str, _Line]) -> Iterator[_Way]:
-    """For a number, the best of all subsets is a cut in the order of the means (Fisher 1958)."""
-    values = sorted(lines, key=lambda value: Fraction(lines[value][2], lines[value][1]))
-    return _prefixes(values, [lines[value] for value in values])
 
 
 def _prefixes(values: Sequence[str], lines: Sequence[_Line]) -> Iterator[_Way]:

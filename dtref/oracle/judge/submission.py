@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from math import inf
+from typing import Any
 
 from ..claims import Claim
 from ..dialects import Dialect, in_32_bits
@@ -12,6 +13,7 @@ from ..problem import Problem
 from ..verdict import Verdict
 from .against_j48 import J48Referee
 from .answers import Answers
+from .chaid.referee import ChaidReferee
 from .places import MOST_FAULTS
 from .referee import judge_greedy
 
@@ -23,12 +25,18 @@ class Submission:
     problem: Problem
     root: Claim
     answers: Answers = field(default_factory=Answers)
+    varied: dict[str, Any] = field(default_factory=dict)  # options that differ for this table
+
+    def rules(self, dialect: Dialect) -> Dialect:
+        """Return a run's dialect as it applies to this table."""
+        return replace(dialect, learner=replace(dialect.learner, **self.varied))
 
     def verdict(self, dialect: Dialect, most_faults: int = MOST_FAULTS) -> Verdict:
         """Judge the tree, and if that is right the answers.
 
         In single precision a threshold may be a double, or a 32-bit number in few digits.
         """
+        dialect = self.rules(dialect)
         verdict = self._judged(self.root, dialect, most_faults)
         if verdict.failures and "single-precision" in dialect.names:
             second = self._judged(_with_32_bit_thresholds(self.root), dialect, 1)
@@ -41,6 +49,8 @@ class Submission:
             root = root.copied()[0]
         if dialect.learner.algorithm == "c45":
             verdict = J48Referee(problem, dialect).judge(root, most_faults)
+        elif dialect.learner.algorithm == "chaid":
+            verdict = ChaidReferee(problem, dialect).judge(root, most_faults)
         else:
             verdict = judge_greedy(problem, dialect, root, most_faults)
         if not verdict.failures and self.answers:

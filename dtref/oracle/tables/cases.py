@@ -9,7 +9,6 @@ from itertools import product
 from pkgutil import get_data
 from typing import Any, Literal, get_args
 
-from ...api import catalogue
 from ...data.table import Table
 from ...files.tables import sample, table_in
 from ...tables import NOMINAL, NUMERIC
@@ -47,7 +46,7 @@ class Case:
     reason: str
     table: Table
     extreme: bool = False
-    algorithms: tuple[str, ...] = catalogue.CLASSICS
+    algorithms: tuple[str, ...] = ("id3", "c45", "cart")  # CHAID gets those of CART
 
 
 def _table(rows: Sequence[Sequence[Any]], *names: str, **options: Any) -> Table:

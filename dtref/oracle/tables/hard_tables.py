@@ -27,6 +27,7 @@ ROUND = [
     for recipe in RECIPES
     if turn < recipe.times
 ] + [WIDE_SUBSETS] * WIDE_SUBSETS.times
+_MOST_CATEGORIES = 14  # for CHAID, whose merging takes cubic time
 _FULL_SEARCH_CELLS = 45_000  # rows times subsets: a naive CART must still reply in time
 
 # From a rank among some distinct values to a number. Single precision keeps them all apart.
@@ -71,6 +72,8 @@ def hard_problem(seed: int, number: int, bounds: Bounds, dialect: Dialect) -> Pr
 
 
 def _most_values(size: int, bounds: Bounds, dialect: Dialect) -> int:
+    if dialect.learner.algorithm == "chaid":
+        return min(_MOST_CATEGORIES, size, bounds.values)
     if not dialect.subsets or "one-vs-rest" in dialect.names:
         return min(size, bounds.values)
     return min(SEARCHED_IN_FULL, (_FULL_SEARCH_CELLS // size).bit_length(), size, bounds.values)

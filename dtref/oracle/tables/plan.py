@@ -92,10 +92,11 @@ class Schedule:
         seed, tables = whole("seed", seed), whole("tables", tables)
         hard = len(ROUND) * min(tables, USUAL_TABLES) // USUAL_TABLES
         hard += max(tables - USUAL_TABLES, 0) // 100
+        algorithm = self.dialect.learner.algorithm.replace("chaid", "cart")
         names = [
             case.id
             for case in self._fixed.values()
-            if (extreme or not case.extreme) and self.dialect.learner.algorithm in case.algorithms
+            if (extreme or not case.extreme) and algorithm in case.algorithms
             if extreme or not (self.manner.is_gentle and case.id.startswith(_NEED_DOUBLES))
             if not self.trial(case.id).problem.features & self._without
         ]
