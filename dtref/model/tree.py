@@ -17,7 +17,7 @@ from ..data.reading import Reading
 from ..data.table import REGRESSION, Table
 from ..measures import Counts, is_whole
 from ..tables import Label, show_mean, show_name, show_weight
-from ..trees import Draft, freeze
+from ..trees import Cuts, Draft, Values, freeze
 from . import conditions  # noqa: F401, it tells the kernel's rules of branches for missing cells
 from .branch_words import BranchWords
 from .fitted import FORMAT_VERSION, Fitted
@@ -49,6 +49,28 @@ class Node(Stored, trees.Node):
     def subset(self) -> tuple[str, ...] | None:
         """The values that go to the first child, if this is a subset test."""
         return subset_of(self.test)
+
+    @property
+    def thresholds(self) -> tuple[Any, ...] | None:
+        """The largest value of each child but the last, if this tests a number or a date."""
+        test = self.test
+        return tuple(map(test.attribute.value, test.thresholds)) if isinstance(test, Cuts) else None
+
+    @property
+    def groups(self) -> tuple[tuple[str, ...], ...] | None:
+        """The values that go to each child, if this tests a nominal attribute."""
+        test = self.test
+        return tuple(map(test.values, range(test.branches))) if isinstance(test, Values) else None
+
+    @property
+    def missing(self) -> int | None:
+        """Which of its children takes the missing cells, unless all share them."""
+        return missing_branch(self.test)
+
+    @property
+    def significance(self) -> Any:
+        """In CHAID, its test's `chi_square`, `df`, `log_p`, `multiplier` and `adjusted_p`."""
+        return getattr(self.test, "significance", None)
 
     def answer(self) -> str:
         """Write its class or its mean."""
