@@ -67,8 +67,8 @@ def conform_command(options: Namespace) -> int:
 def _measures_command(options: Namespace) -> int:
     from ..oracle import conform  # type: ignore[import, unused-ignore]
 
-    names = ("task", "dialect", "allow_zero_gain_stop", "extreme", "case", "replay")
-    names += ("answers_only", "thorough")
+    names = ["task", "dialect", "allow_zero_gain_stop", "extreme", "case", "replay"]
+    names += ["answers_only", "thorough"]
     unused = [flag(name, True)[0] for name in names if vars(options)[name]]
     if words := learning_flags(options) + unused:
         advice = "which asks for no tree; drop it"

@@ -15,9 +15,7 @@ from ..tables import show_name
 from .tables.plan import EDGE
 
 _ROWS_SHOWN, _CASES_SHOWN, _GROUPS_SHOWN = 20, 12, 6
-_THOROUGH = (
-    "--thorough also varies max_depth and min_leaf, and asks about missing and unseen values"
-)
+_THOROUGH = "--thorough would also vary max_depth and min_leaf, and ask about unseen values"
 _WRAPPER = TextWrapper(100, subsequent_indent="  ")
 
 

@@ -246,11 +246,11 @@ def test_a_threshold_chosen_once_must_be_the_same_in_the_whole_tree():
 
 
 def test_what_cannot_be_decided_is_unchecked_and_never_passed():
-    wide = check(line("abcdefghijk", "ab" * 6), leaf("a"), CART())
+    wide = check(line("abcdefghijk", "abc" * 4), leaf("a"), CART())
     assert (wide.status, bool(wide), str(wide)[:9]) == ("unchecked", False, "unchecked")
     statuses = [
         check(t, fit(t, CART())).status
-        for t in (line("abcdefghijk"[:n], "ab" * 6) for n in (10, 11))
+        for t in (line("abcdefghijk"[:n], "abc" * 4) for n in (10, 11))
     ]
     assert statuses == ["passed", "unchecked"]
 

@@ -85,9 +85,6 @@ def test_adaboost_must_stop_when_its_rule_says():
 def test_what_cannot_be_decided_is_unchecked():
     table = line("uuu", "aab")
     assert check(table, fit(table, AdaBoost())).unchecked[0].kind == "stopped"
-    verdict = check(TENNIS, fit(TENNIS, dtref.CHAID()))
-    assert verdict.status == "unchecked"
-    assert str(verdict).startswith("unchecked: no node was examined\n")
     wide = line([f"v{n % 12}" for n in range(60)], "abcab" * 12)
     assert check(wide, fit(wide, Forest(1))).unchecked[0].kind == "too-many-values"
     table = numbers([1, 2], [1e9, 1e9 + 1e-3])

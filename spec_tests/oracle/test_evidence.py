@@ -262,7 +262,7 @@ def test_a_leaf_crosses_off_the_fixed_thresholds_that_would_have_divided_it():
             ID3(discretize="once"),
             "for the whole table",
         ),
-        (line("abcdefghijk", "ab" * 6), leaf("a"), CART(), "x has over 10 values"),
+        (line("abcdefghijk", "abc" * 4), leaf("a"), CART(), "x has over 10 values"),
         (line("uv", "ab"), leaf("a"), CART(alpha=0.1), "should not be pruned"),
     ],
 )

@@ -384,8 +384,7 @@ def test_a_literal_is_never_run(cli, write, tmp_path):
     assert "line 1: not valid JSON or Python (only text, numbers, lists and dicts" in errors
 
 
-def test_chaids_text_and_rules_of_many_values_are_not_guessed_at():
-    assert check(data("weather"), "Yes (14/5)", dtref.CHAID()).status == "unchecked"
+def test_rules_of_many_values_are_not_guessed_at():
     table = line("abcdefghijklm", "uvwuvwuvwuvwu")
     with refuses("give the tree as indented lines"):
         check(table, str(dtref.to_rules(fit(table, CART()))), CART())

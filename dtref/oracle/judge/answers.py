@@ -162,19 +162,16 @@ def _right_answers(
     """Return what a query may be told where it ends, and its shares. Nothing, if anything may."""
     if end.attribute is None and end.label is not None:
         shares = leaf_shares(end.reached or (), dialect) if problem.classes else []
-        is_j48 = dialect.learner.algorithm == "c45" and shares
-        return [
-            end.label,
-            *([problem.classes[scan_for_record(shares) or 0]] if is_j48 else ()),
-        ], shares
+        if dialect.learner.algorithm == "c45" and shares:
+            return [end.label, problem.classes[scan_for_record(shares) or 0]], shares
+        return [end.label], shares
     leaves = _blend(end, query, problem, dialect)
     if not problem.classes and leaves:
         return [fsum(float(leaf.label or 0) * part for leaf, part in leaves)], []
     lines = [[n * part for n in leaf_shares(leaf.reached or (), dialect)] for leaf, part in leaves]
     shares = list(map(fsum, zip(*lines)))
-    return [
-        c for c, n in zip(problem.classes, shares) if n >= max(shares) - 2 * _SAME_SHARE
-    ], shares
+    floor = max(shares, default=0) - 2 * _SAME_SHARE
+    return [label for label, share in zip(problem.classes, shares) if share >= floor], shares
 
 
 def _blend(

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
 from ...tables import NOMINAL, exact_number, show_name
@@ -18,10 +19,10 @@ from ..dialects import Dialect
 from ..problem import Example, Problem
 from ..verdict import Finding, Verdict
 from .against_j48 import J48Referee
-from .answers import agree, asked_about, leaf_shares, rounded
+from .answers import Answers, agree, asked_about, leaf_shares, rounded
 from .chaid.referee import ChaidReferee, ChaidTrees
 from .choices import Choices
-from .j48_growth import scan_for_record
+from .j48_growth import BLIND_SPOTS, scan_for_record
 from .missing import ONE_SIDE, share_out
 from .places import MOST_FAULTS, Place
 from .prices import TooManyTies
@@ -51,22 +52,30 @@ class AnswerSheet(Submission):
         """Find the first wrong answer, by whichever way with missing cells fits best."""
         verdicts = []
         for trees in _readings(self.problem, self.rules(dialect)):
-            verdicts.append(_Marker(self, trees).verdict())
+            verdict = _Marker(self, trees).verdict()
+            if verdict.failures and self.answers.probabilities:  # a wrong class says more
+                bare = replace(self, answers=Answers(self.answers.predictions))
+                plain = _Marker(bare, trees).verdict()
+                verdict = plain if plain.failures else verdict
+            verdicts.append(verdict)
             if verdicts[-1]:
                 break
         return min(verdicts, key=lambda each: (bool(each.failures), bool(each.unchecked)))
 
 
 def _readings(problem: Problem, dialect: Dialect) -> Iterator[AllTrees]:
+    """Yield the trees under each convention that is left open, and must serve a whole tree."""
     if dialect.learner.algorithm == "c45":
         yield AllTrees(J48Referee(problem, dialect))
-        return
-    if dialect.learner.algorithm == "chaid":
+        for size in () if getattr(dialect.learner, "j48", False) else range(len(BLIND_SPOTS)):
+            for kept in combinations(sorted(BLIND_SPOTS), size):
+                yield AllTrees(J48Referee(problem, dialect, frozenset(kept)))
+    elif dialect.learner.algorithm == "chaid":
         yield ChaidTrees(ChaidReferee(problem, dialect))
-        return
-    is_open = "missing-to-one-side" in dialect.names and "missing" in problem.features
-    for policy in ONE_SIDE if is_open and not dialect.by_side else [share_out]:
-        yield GreedyTrees(Choices(problem, dialect, policy))
+    else:
+        is_open = "missing-to-one-side" in dialect.names and "missing" in problem.features
+        for policy in ONE_SIDE if is_open and not dialect.by_side else [share_out]:
+            yield GreedyTrees(Choices(problem, dialect, policy))
 
 
 class _Marker:
@@ -127,7 +136,7 @@ class _Marker:
             cell = self._queries[query][column]
             if cell not in routes:
                 routes[cell] = self._branches(test, cell, known, [each.rows for each in places])
-            for branch in [each for each in routes[cell] if places[each].rows] or [-1]:
+            for branch in [each for each in routes[cell] if any(places[each].counts)] or [-1]:
                 parts[branch].append(query)
         return parts
 
@@ -162,14 +171,13 @@ class _Marker:
         if ways.untold and ways.tests and self._dialect.learner.max_depth is not None:
             return True
         for column in ways.untold:
-            cell, known = self._queries[query][column], {row[column] for row, _ in ways.place.rows}
-            if cell is None or cell not in known:
-                known -= {None}
-                is_number = self._problem.attributes[column].type != NOMINAL
-                if not (
-                    is_number and cell is not None and known and min(known) < cell < max(known)
-                ):
+            cell = self._queries[query][column]
+            known = {row[column] for row, _ in ways.place.rows} - {None}
+            if cell is None or not known or self._problem.attributes[column].type == NOMINAL:
+                if cell not in known:
                     return True
+            elif not min(known) <= cell <= max(known):
+                return True
         return False
 
     def _may_lie_below(self, place: Place, queries: list[int]) -> list[int]:

@@ -75,7 +75,7 @@ class Estimator:
             warnings.simplefilter("ignore")
             model = deepcopy(self._model)
             model.fit(_array([[0.0], [1.0]] * 4), _array([1, 3] * 4))
-            return as_json(model.classes_) == [1, 3]
+            return list(model.classes_) == [1, 3]
         return False
 
     def __call__(self, request: dict[str, Any]) -> dict[str, Any]:

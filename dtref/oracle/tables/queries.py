@@ -42,7 +42,7 @@ def odd_queries(problem: Problem, with_gaps: bool) -> list[Example]:
             attribute, known = problem.attributes[column], columns[column]
             if attribute.type == NOMINAL:
                 absent = [value for value in attribute.values if value not in known]
-                cells = [*absent[:1], f"{max(attribute.values)} unseen"]
+                cells: list[Any] = [*absent[:1], f"{max(attribute.values)} unseen"]
             else:
                 cells = [min(known) - 1000, max(known) + 1000]
             cells += [None] if with_gaps else []

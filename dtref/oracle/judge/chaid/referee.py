@@ -142,9 +142,8 @@ class ChaidReferee(Judge):
         branches = {name: branch for branch, group in enumerate(groups) for name in group}
         test.missing, test.figures = branches.pop(None, None), categories.figures(grouping)
         if column in self._edges:
-            test.thresholds = tuple({branch: edge for edge, branch in branches.items()}.values())[
-                :-1
-            ]
+            tops = {branch: edge for edge, branch in branches.items()}
+            test.thresholds = tuple(tops.values())[:-1]
         else:
             test.values = branches
         return test
@@ -198,21 +197,16 @@ class ChaidReferee(Judge):
         else:
             kind, reason = "wrong-groups", f"merging does not leave these groups of {best.test()}"
         taken = self._shown(claim, place) if claim.attribute else None
-        return replace(
-            self._finding(place, kind, reason), taken=taken, best=self._shown(best, place)
-        )
+        finding = self._finding(place, kind, reason)
+        return replace(finding, taken=taken, best=self._shown(best, place))
 
     def _shown(self, test: Claim, place: Place) -> dict[str, Any]:
         """Describe a test. Its score is its chi-square."""
         parts = dict(enumerate(self.parts(test, self._evidence(place.rows))))
         used = {test.condition(branch): list(self.count(p)) for branch, p in parts.items() if p}
-        score = pearson(list(used.values()))[0]
-        return {
-            "test": " | ".join(used),
-            "score": score,
-            "branches": [*used.values()],
-            "unknown": 0,
-        }
+        table = list(used.values())
+        score = pearson(table)[0]
+        return {"test": " | ".join(used), "score": score, "branches": table, "unknown": 0}
 
     def _finding(self, place: Place, kind: str, reason: str) -> Finding:
         node = None if place.steps else "root"
