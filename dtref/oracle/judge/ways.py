@@ -120,8 +120,8 @@ class GreedyTrees(AllTrees):
         if division is None or self.judge.may_forgo(place, division):
             return True
         is_exact = all(size in (1, 2, 4, 8) for size in (*division.sizes, division.weight))
-        if not self.judge.problem.classes:
-            is_exact &= all(row[-1] in range(-1000, 1000) for row, _ in place.rows)
+        if is_exact and not self.judge.problem.classes:
+            is_exact = all(row[-1] % 1 == 0 and abs(row[-1]) < 1e6 for row, _ in place.rows)
         return not is_exact and self._gains_nothing(division)
 
     def _idle_columns(self, place: Place, is_settled: bool) -> list[int]:
