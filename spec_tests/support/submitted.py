@@ -5,7 +5,8 @@ from dtref.oracle import check
 from dtref.oracle.conformance import run_trials
 from dtref.oracle.dialects import Dialect
 from dtref.oracle.problem import Problem
-from dtref.oracle.tables.plan import Schedule
+from dtref.oracle.run.examiner import examine, guarded
+from dtref.oracle.tables.plan import Manner, Schedule
 
 
 def leaf(label):
@@ -50,3 +51,14 @@ def small_tables(answer, learner, dialect=(), tables=150, shrinking=False, task=
         if each.id[:6] == "random" or len(each.problem.rows) < 50
     ]
     return run_trials(answer, schedule, trials, 10, (), False, shrinking)
+
+
+def first_failure(answer, learner, tables=300, without=(), task="classification", **manner):
+    """Send a run's tables until one fails, and return its outcome; None if none does."""
+    schedule = Schedule(Dialect.of(learner, task=task), without, Manner(**manner))
+    for trial in map(schedule.trial, schedule.names(False, tables, 0)):
+        if trial.problem.is_learnable():
+            outcome = examine(guarded(answer), trial.problem, schedule.dialect, schedule.manner)
+            if outcome.status == "failed":
+                return outcome
+    return None

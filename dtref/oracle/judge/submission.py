@@ -26,9 +26,13 @@ class Submission:
     root: Claim
     answers: Answers = field(default_factory=Answers)
     varied: dict[str, Any] = field(default_factory=dict)  # options that differ for this table
+    is_rounded: bool = False  # whether rounding excuses a test, or a leaf, where nothing gains
 
     def rules(self, dialect: Dialect) -> Dialect:
         """Return a run's dialect as it applies to this table."""
+        if self.is_rounded and dialect.learner.algorithm in ("id3", "cart"):
+            names = dialect.names | {"idle-tests"}
+            dialect = replace(dialect, names=names, stops_at_zero_gain=True)
         return replace(dialect, learner=replace(dialect.learner, **self.varied))
 
     def verdict(self, dialect: Dialect, most_faults: int = MOST_FAULTS) -> Verdict:

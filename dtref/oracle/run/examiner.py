@@ -25,6 +25,7 @@ Implementation = Callable[[dict[str, Any]], Any]
 FATAL = {"hang", "flood"}  # each of these wastes much time
 SLOW = "slow"  # the kind of a table that was too large to be answered in time
 _NEVER_SLOW = 16  # rows; no reply for so few is a hang
+_EXACT_WEIGHT = 0.25  # doubles add its multiples exactly
 _ASKED_TWICE = 100  # rows
 
 
@@ -108,11 +109,13 @@ def _ask_once(ask: Implementation, problem: Problem, dialect: Dialect, manner: M
 
 def _tree(reply: Any, problem: Problem) -> Submission:
     try:
-        return Submission(problem, claim_from_json(reply, problem), Answers.of(reply, problem))
+        root, answers = claim_from_json(reply, problem), Answers.of(reply, problem)
     except Error as error:
         is_bare = isinstance(reply, dict) and reply.keys() <= {"predictions", "probabilities"}
         why = "it has answers alone; give --answers-only" if is_bare and reply else error
         raise ModelError(f"its reply is not a tree for this table: {why}") from None
+    is_rounded = any(weight % _EXACT_WEIGHT for weight in problem.weights)
+    return Submission(problem, root, answers, is_rounded=is_rounded)
 
 
 def _sheet(reply: Any, problem: Problem) -> AnswerSheet:
