@@ -31,8 +31,8 @@ from .judge.ensembles.model import judge_ensemble
 from .judge.referee import Referee
 from .judge.submission import Submission
 from .problem import Problem
-from .written import read_claim, typed_as_tested
 from .verdict import Verdict
+from .written import read_claim, typed_as_tested
 from .written.items import is_json_tree
 
 
