@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from ...tables import NOMINAL, exact_number, show_name
+from ...tables import NOMINAL, exact_number, show_name, show_weight
 from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Example, Problem
@@ -231,13 +231,18 @@ class _Marker:
         lines += ["  ..."] * (len(steps) > _STEPS_SHOWN)
         lines += [f"  why: {self._why(*step)}" for step in steps[-_STEPS_SHOWN:]]
         lines.append(f"  why: it ends in a leaf, as {leaf.stop}")
+        counts = self._target.shown(leaf.place.counts)
+        is_weighted = "weights" in self._problem.features
+        if self._problem.classes:  # the classes may be numbers, so say which is which
+            parts = [f"{show_weight(n)} of class {show_name(c)}" for c, n in counts.items() if n]
+            lines.append(f"  {'weight' if is_weighted else 'rows'} here: {', '.join(parts)}")
         path = tuple(test.condition(branch) for _, test, branch in steps)
         return WrongAnswer(
             kind,
             "\n".join(lines),
             path,
-            self._target.shown(leaf.place.counts),
-            weighted="weights" in self._problem.features,
+            {} if self._problem.classes else counts,
+            weighted=is_weighted,
             task=self._problem.task,
             query=self._problem.queries[query],
         )
