@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from ..base.options import expect, switch
 from ..errors import OptionError, one_of
 from ..model.either import Model, expect_model
-from .c import to_c
+from .c.writer import to_c
 from .flat import flatten
 from .javascript import to_javascript
 from .python import to_python

@@ -5,6 +5,9 @@ A row ends at one node, or if a cell is missing at several, each with a share of
 votes, and the votes are added up. In regression a node has one vote, its mean. Nothing here says
 how a node came by its branches or its votes, so a writer needs to know no learner.
 
+In a sided model nothing is shared out. Each test has two branches, one of which takes the missing
+and the unseen values, so a row ends at one leaf of each tree.
+
 An ensemble is its trees' nodes one after another, with the way in which their votes are combined.
 """
 
@@ -22,13 +25,15 @@ from ..data.values import parse_iso, plain_number
 from ..errors import ModelError, excerpt
 from ..measures import TOLERANCE
 from ..model.either import Model
+from ..model.groups import missing_branch, subset_of
 from ..model.tree import Tree
 from ..predict import voters
 from ..tables import NOMINAL, Label
-from ..trees import Cuts
+from ..trees import Cuts, Test
 
 # Past these, compilers run out of stack: an elif nests like an if, without showing it.
 _MOST_LEVELS, _MOST_NESTING, _MOST_NODES = 30, 90, 5000
+_FEW_VALUES = 16  # so many may be listed at every node
 
 
 @dataclass
@@ -44,6 +49,8 @@ class FlatNode:
     children: range = range(0)
     thresholds: tuple[float, ...] = ()  # the highest value of each branch but the last
     groups: tuple[tuple[str, ...], ...] = ()  # or the nominal values of each branch
+    others: bool = False  # whether a last branch, with no group, takes the attribute's other values
+    missing: int | None = None  # in a sided model, the branch for missing and unseen values
 
     @property
     def mean(self) -> float:
@@ -79,6 +86,7 @@ class Flat:
     depth: int
     scans: bool  # whether a class must beat the record so far, or else be the first near the top
     tolerance: float  # by how much
+    is_sided: bool
     combination: Combination | None = None
 
     def answer(self, node: FlatNode) -> Label:
@@ -90,10 +98,20 @@ class Flat:
         """Whether the nodes' votes are added up. A lone regression tree blends its means."""
         return bool(self.classes or self.combination)
 
+    @property
+    def has_others(self) -> bool:
+        """Whether any test leaves the values of its last branch unlisted."""
+        return any(node.others for node in self.nodes)
+
     def entry(self, node: FlatNode, thresholds: Sequence[float]) -> tuple[object, ...]:
         """Return a node's line in a script's table, given its thresholds as the script has them."""
         name = node.attribute.name if node.attribute else None
-        test = node.routes() if node.groups else thresholds
+        test: object = node.routes() if node.groups else thresholds
+        if self.is_sided:
+            leaf = (None, node.votes) if self.combination else (None, node.votes, node.verdict)
+            return (name, test, node.children.start, node.missing) if node.attribute else leaf
+        if node.others:
+            test = dict([*node.routes().items(), (None, len(node.groups))])
         shares = [self.nodes[child].share for child in node.children]
         ending = (node.verdict, node.votes, node.smoothing) if self.has_votes else (node.mean,)
         return name, test, node.children.start, shares, *ending
@@ -101,6 +119,8 @@ class Flat:
     def words(self) -> dict[str, str]:
         """Return the script's function, what it returns, and how an `entry` ends."""
         ending = "class, votes, smoothing" if self.has_votes else "mean"
+        if self.is_sided:
+            ending = "votes" if self.combination else "votes, class"
         if self.classes:
             return {"function": "classify", "answer": "class", "ending": ending}
         return {"function": "estimate", "answer": "predicted number", "ending": ending}
@@ -113,21 +133,31 @@ class Flat:
         is_small = len(self.nodes) <= _MOST_NODES and self.depth <= _MOST_LEVELS
         return is_small and max(nesting, default=0) <= _MOST_NESTING and not self.combination
 
+    def needs_table(self, probabilities: bool) -> bool:
+        """Whether a script lists its nodes. The ifs of a sided tree answer every row."""
+        return probabilities or not (self.is_sided and self.depth and self.fits_in_ifs())
+
 
 def flatten(model: Model) -> Flat:
     nodes: list[FlatNode] = []
     combination, margin = None, model.voting.margin
     if isinstance(model, Tree):
         nodes += _flat_nodes(model, first=0, output=0)
+        is_sided = model.unseen_is_missing
     else:
         roots = []
         for member in model.members:
             roots.append((len(nodes), member.vote))
             nodes += _flat_nodes(member.tree, len(nodes), member.output)
+        is_sided = all(member.tree.unseen_is_missing for member in model.members)
+        if is_sided and model.names_classes:  # with no blend to wait for, each leaf names its class
+            for node in nodes:
+                node.votes = [(node.verdict, 1.0)]
         present = [k for k, weight in enumerate(model.root.weights) if weight and model.has_softmax]
         combination = Combination(roots, model.start, model.divisor, model.names_classes, present)
     described = model.target, model.classes, model.attributes, list(model.tested.values())
-    return Flat(*described, nodes, model.depth, bool(margin), margin or TOLERANCE, combination)
+    ties = bool(margin), margin or TOLERANCE
+    return Flat(*described, nodes, model.depth, *ties, is_sided, combination)
 
 
 def _flat_nodes(tree: Tree, first: int, output: int) -> Iterator[FlatNode]:
@@ -145,10 +175,23 @@ def _flat_nodes(tree: Tree, first: int, output: int) -> Iterator[FlatNode]:
             if isinstance(test, Cuts):
                 node.thresholds = test.thresholds
             else:
-                node.groups = tuple(map(test.values, range(test.branches)))
+                node.others = tree.unseen_is_missing or _has_many_others(test)
+                node.groups = tuple(map(test.values, range(test.branches - node.others)))
+            node.missing = missing_branch(test) if tree.unseen_is_missing else None
             parts = zip(tree.nodes[position].children, tree.branch_shares(tree.nodes[position]))
             waiting += [(child, own, part) for child, part in parts]
         yield node
+
+
+def _has_many_others(test: Test) -> bool:
+    """Whether listing the values outside a subset would take far more room than the model does."""
+    subset = subset_of(test)
+    return subset is not None and is_sparse(len(subset), test.attribute.values)
+
+
+def is_sparse(listed: int, values: Sequence[str]) -> bool:
+    """Whether a test names only a small part of an attribute's many values."""
+    return len(values) > 2 * listed + _FEW_VALUES
 
 
 @dataclass

@@ -25,14 +25,25 @@ def to_weka(tree: Model) -> str:
         raise ModelError(f"J48's text has no form for {learner.algorithm}; use another format")
     pruned = learner.prune if isinstance(learner, C45) else bool(getattr(learner, "alpha", 0))
     binary = isinstance(learner, C45) and learner.binary
-    if sum(4 * depth for depth, _, _, _ in tree.branches()) > _LONGEST_TEXT:
+    indents = sum(4 * depth for depth, _, _, _ in tree.branches())
+    texts = [
+        f"{test.attribute.name} {_answer(tree, child, binary)}{_leaf(tree.nodes[child])}"
+        for _, test, _, child in tree.branches()
+    ]
+    if indents + sum(map(len, texts)) > _LONGEST_TEXT:
         raise ModelError("the tree is too deep for J48's indented text; use the model file")
     lines = [f"J48 {'pruned' if pruned else 'unpruned'} tree", "-" * 18, _leaf(tree.nodes[0])]
-    for depth, test, branch, child in tree.branches():
-        condition = f"{test.attribute.name} {_j48_answer(test, branch, binary)}"
-        lines.append("|   " * depth + condition + _leaf(tree.nodes[child]))
+    lines += ["|   " * depth + text for (depth, _, _, _), text in zip(tree.branches(), texts)]
     lines += ["", f"Number of Leaves  : \t{tree.leaves}", ""]
     return "\n".join([*lines, f"Size of the tree : \t{len(tree.nodes)}", ""])
+
+
+def _answer(tree: Tree, position: int, binary: bool) -> str:
+    """Word the branch to a node. J48 has no side for missing cells, so there the words are ours."""
+    _, test, branch = tree.parents[position]
+    if tree.unseen_is_missing:
+        return tree.answer(position)
+    return _j48_answer(test, branch, binary)
 
 
 def _j48_answer(test: Test, branch: int, binary: bool) -> str:

@@ -1,89 +1,111 @@
 # SPDX-License-Identifier: MIT
-"""An ensemble's columns: a score for each class, and from those the answer or a probability."""
+"""An ensemble's columns: from the scores, the answer and any probabilities.
+
+Where the dialect can bundle numbers, all come from one subquery. Otherwise each has its own.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from string import Template
 
-from ..flat import FlatNode
-from .literals import sql_labels
-from .walk import NAMED, TOTAL, steps_text, walk_query
-from .writer import SqlWriter
+from .dialects import Bundle, in_runs
+from .scores import Scores
+from .writer import SqlWriter, double
 
-_TERMS = 100  # in one run of additions: a database limits how deep an expression goes
-# Past 300, PostgreSQL would overflow.
-_CLAMPED_EXP = "EXP(CASE WHEN {0} > 300 THEN 300 WHEN {0} < -300 THEN -300 ELSE {0} END)"
+_HEAT = 8  # scores that are compared with each other, in the search for the highest
 
 
-def combined_columns(
-    writer: SqlWriter, column: Callable[[str, str], str], probabilities: bool
-) -> list[str]:
-    """Return the answer, and then any probabilities. `column` joins a plain CASE to its walk."""
-    flat, how = writer.flat, writer.flat.combination
-    assert how
-    score = cache(partial(_ensemble_score, writer, column))
-    if not flat.classes:
-        return [score(0)]
-    rivals = how.softmax or range(len(flat.classes))
-    labels = sql_labels(flat.classes, writer.dialect)
-
-    def of_scores(formula: str) -> str:
-        scores = ",\n".join(f"{score(label)} AS s{label}" for label in rivals)
-        return f"(SELECT {formula}\nFROM (SELECT {scores} LIMIT 1) AS scores)"
-
-    def leads(label: int) -> str:
-        return " AND ".join(f"s{label} >= s{other} - 1e-9" for other in rivals)
-
-    def probability(label: int) -> str:
-        if not how.softmax:
-            return score(label)
+def combined_columns(writer: SqlWriter, probabilities: bool) -> Iterator[str]:
+    """Yield the answer, and then any probabilities."""
+    if not writer.flat.classes:
+        yield _score(writer, 0)
+        return
+    rivals = _rivals(writer)
+    scores = Scores(writer, rivals)
+    yield writer.named(_formula(writer, scores, _winner(rivals)))
+    for label in range(len(writer.flat.classes)) if probabilities else ():
         if label not in rivals:
-            return "CAST(0 AS DOUBLE PRECISION)"
-        powers = [_CLAMPED_EXP.format(f"s{other} - s{label}") for other in rivals]
-        return of_scores(f"1 / ({' + '.join(powers)})")
-
-    choice = "".join(f"\n  WHEN {leads(label)} THEN {labels[label]}" for label in rivals)
-    chances = map(probability, range(len(flat.classes))) if probabilities else ()
-    return [of_scores(f"CASE{choice} END"), *chances]
+            yield double("0")
+        elif _has_softmax(writer):
+            yield _formula(writer, scores, f"{_power(label)} / {_powers(rivals)}")
+        else:
+            yield _score(writer, label)
 
 
-def _ensemble_score(writer: SqlWriter, column: Callable[[str, str], str], label: int) -> str:
-    flat, how, number = writer.flat, writer.flat.combination, writer.number
-    assert how
-    ends = [*(root for root, _ in how.roots[1:]), len(flat.nodes)]
-    terms, steps, starts, votes = [], list[str](), [], []
-    for tree, ((root, vote), end) in enumerate(zip(how.roots, ends)):
-        if not any(own == label for node in flat.nodes[root:end] for own, _ in node.votes):
-            continue
-        offset = tree * len(how.start)
+def bundled_columns(writer: SqlWriter, bundle: Bundle) -> tuple[list[str], str]:
+    """Return the class and its probabilities, and the join that they are taken from."""
+    rivals, labels = _rivals(writer), range(len(writer.flat.classes))
+    numbers, divided = [f"s{label}" for label in labels], ""
+    if _has_softmax(writer):
+        numbers = [_power(label) if label in rivals else double("0") for label in labels]
+        numbers.append(_powers(rivals))
+        divided = f" / {bundle.item(len(numbers))}"
+    packed = _formula(writer, Scores(writer, rivals), bundle.pack([_winner(rivals), *numbers]))
+    columns = [writer.named(bundle.item(0)), *(bundle.item(1 + each) + divided for each in labels)]
+    return columns, Template(bundle.join).substitute(x=packed)
 
-        def value(node: FlatNode, vote: float = vote) -> float:
-            share = node.verdict == label if how.names_classes else dict(node.votes).get(label, 0)
-            return vote * share
 
-        def ending(node: FlatNode, offset: int = offset) -> list[tuple[int, float]]:
-            every = [(offset + own, share) for own, share in node.votes]
-            return every if how.names_classes else [(0, value(node))]
+def _has_softmax(writer: SqlWriter) -> bool:
+    return bool(writer.flat.combination and writer.flat.combination.softmax)
 
-        terms.append(writer.plain(lambda node: number(value(node)), root))
-        starts.append((len(steps), 1.0))
-        steps += writer.steps(range(root, end), ending, len(steps))
-        votes.append(f"WHEN {offset + label} THEN {number(vote)}")
-    start = f"CAST({number(how.start[label])} AS DOUBLE PRECISION)"
-    if not terms:
-        return start
-    named = NAMED.format(votes=" ".join(votes), classes=len(how.start))
-    walk = walk_query(
-        [*steps, steps_text(starts)], named if how.names_classes else TOTAL, len(steps)
+
+def _rivals(writer: SqlWriter) -> Sequence[int]:
+    assert writer.flat.combination
+    return writer.flat.combination.softmax or range(len(writer.flat.classes))
+
+
+def _winner(rivals: Sequence[int]) -> str:
+    whens = "".join(f"\n  WHEN s{label} >= top - 1e-9 THEN {label}" for label in rivals)
+    return f"CASE{whens} END"
+
+
+def _power(label: int) -> str:
+    """Return exp(score - top), kept from underflow, which to PostgreSQL is an error."""
+    return f"\n  CASE WHEN s{label} - top < -600 THEN 0 ELSE EXP(s{label} - top) END"
+
+
+def _powers(rivals: Sequence[int]) -> str:
+    return f"({in_runs(list(map(_power, rivals)), ' +')})"
+
+
+def _score(writer: SqlWriter, label: int) -> str:
+    """Return the column of one score."""
+    scores, result = Scores(writer, [label]), f"\nSELECT s{label} FROM scores"
+    return writer.column(f"({scores.plain}{result})", lambda: scores.walked(result))
+
+
+def _formula(writer: SqlWriter, scores: Scores, formula: str) -> str:
+    """Return the column of a formula in the scores, and in the highest of them, `top`."""
+    names = [f"s{label}" for label in scores.labels]
+    heats, last = _heats(names, writer.engine.fence)
+    plain = formula
+    if not writer.flat.is_sided:
+        plain = f"CASE WHEN {in_runs(names, ' + ')} IS NOT NULL THEN {formula} END"
+    return writer.column(
+        f"({scores.plain}{heats}\nSELECT {plain} FROM {last})",
+        lambda: scores.walked(f"{heats}\nSELECT {formula} FROM {last}"),
     )
-    total = column(_sum_of(terms), f"CAST({walk} AS DOUBLE PRECISION)")
-    return f"({start} + {total} / {number(how.divisor)})"
 
 
-def _sum_of(terms: Sequence[str]) -> str:
-    doubles = [f"CAST({term} AS DOUBLE PRECISION)" for term in terms]
-    runs = (
-        "\n  + ".join(doubles[start : start + _TERMS]) for start in range(0, len(terms), _TERMS)
-    )
-    return "\n  + ".join(f"({run})" for run in runs)
+def _heats(names: Sequence[str], fence: str) -> tuple[str, str]:
+    """Return the subqueries that add `top` to the scores, and the name of the last.
+
+    The databases have no function in common for it, and comparing every pair would be quadratic.
+    """
+    text, source, level = "", "scores", 0
+    while names != ["top"]:
+        heats = [names[start : start + _HEAT] for start in range(0, len(names), _HEAT)]
+        names = [f"top{level}_{heat}" for heat in range(len(heats))] if heats[1:] else ["top"]
+        columns = "".join(f",\n  {_highest(heat)} AS {name}" for heat, name in zip(heats, names))
+        text += f",\nheats{level} AS (SELECT *{columns}\nFROM {source}{fence})"
+        source, level = f"heats{level}", level + 1
+    return text, source
+
+
+def _highest(names: Sequence[str]) -> str:
+    whens = [
+        f"WHEN {' AND '.join(f'{name} >= {later}' for later in names[after:])} THEN {name} "
+        for after, name in enumerate(names[:-1], 1)
+    ]
+    return f"CASE {''.join(whens)}ELSE {names[-1]} END" if whens else names[-1]

@@ -3,7 +3,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+
+_RUN = 100  # terms: a database limits how deep an expression goes
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """How several numbers are worked out together, once for a row, and then taken apart."""
+
+    pack: Callable[[Sequence[str]], str]
+    join: str  # what follows the table in FROM; $x is the packed numbers
+    item: Callable[[int], str]  # by position, from 0
 
 
 @dataclass(frozen=True)
@@ -17,10 +29,37 @@ class Engine:
     moment: str  # in UTC
     integer: str | None  # a whole number with every digit, or NULL; if `number` may round it
     column: str  # an answer from a row's $cells: $plain, or if that is NULL, $walk
+    plain_column: str  # the same, where $plain is never NULL
+    fence: str  # ends a subquery, so that its expressions are not copied into each use of them
+    bundle: Bundle | None  # if one subquery can give several columns
     nesting: int = 100  # how deep CASE may go
-    has_lists: bool = False  # whether one walk is to give all the probabilities
+    has_lists: bool = False  # whether one walk is to give all of a lone tree's probabilities
     note: str = ""
 
+
+def in_runs(terms: Sequence[str], operator: str) -> str:
+    """Join any number of terms, in brackets that keep the expression shallow."""
+    if len(terms) <= _RUN:
+        return operator.join(terms)
+    runs = [terms[start : start + _RUN] for start in range(0, len(terms), _RUN)]
+    return in_runs([f"({operator.join(run)})" for run in runs], operator)
+
+
+def _json_numbers(numbers: Sequence[str]) -> str:
+    """Write an array that holds one array. Unlike json_array, quote keeps every digit."""
+    return "'[[' || " + in_runs([f"quote({each})" for each in numbers], " || ',' || ") + " || ']]'"
+
+
+_JSON = Bundle(
+    pack=_json_numbers,
+    join="json_each($x) AS chances",  # SQLite has no LATERAL, but this function may see the row
+    item=lambda position: f"json_extract(chances.value, '$[{position}]')",
+)
+_ARRAY = Bundle(
+    pack=lambda numbers: f"ARRAY[{', '.join(numbers)}]",
+    join="LATERAL (SELECT $x) AS chances (shares)",
+    item=lambda position: f"chances.shares[{position + 1}]",
+)
 
 _ISO_PATTERN = (
     "'^([0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}(:[0-9]{2}){1,2}([.][0-9]+)? ?"
@@ -50,6 +89,9 @@ _SQLITE = Engine(
     "CASE WHEN substr($x, 20, 1) = '.' THEN 1e6 * CAST(substr($x, 20, 7) AS REAL) + 0.5 END) END",
     integer=None,
     column="(SELECT COALESCE(\n  $plain,\n  $walk)\nFROM (SELECT\n$cells) AS cell)",
+    plain_column="(SELECT\n  $plain\nFROM (SELECT\n$cells) AS cell)",
+    fence=" LIMIT 1 OFFSET 0",
+    bundle=_JSON,
     nesting=10,  # before version 3.46 its parser has a stack of 100, and a CASE takes up to 6
 )
 
@@ -73,6 +115,10 @@ _POSTGRESQL = Engine(
     column="(SELECT answer FROM (SELECT COALESCE(\n  $plain,\n  $walk),\n"
     "  generate_series(1, 1000000000)\n"
     "FROM (SELECT\n$cells\nOFFSET 0) AS cell) AS copies (answer) LIMIT 1)",
+    plain_column="(SELECT answer FROM (SELECT\n  $plain,\n  generate_series(1, 1000000000)\n"
+    "FROM (SELECT\n$cells\nOFFSET 0) AS cell) AS copies (answer) LIMIT 1)",
+    fence=" OFFSET 0",
+    bundle=replace(_ARRAY, join=_ARRAY.join.replace("$x", "$x OFFSET 0")),
 )
 
 _DUCKDB_NUMBER = "NULLIF(CAST(NULLIF(CAST($x AS VARCHAR), '') AS DOUBLE), 'NaN'::DOUBLE)"
@@ -95,6 +141,9 @@ _DUCKDB = Engine(
     # It runs a subquery for every row, whether or not COALESCE will look at the result.
     column="(SELECT COALESCE(plain.answer, (SELECT $walk WHERE plain.answer IS NULL))\n"
     "FROM (SELECT\n$cells) AS cell,\nLATERAL (SELECT $plain) AS plain (answer))",
+    plain_column=_SQLITE.plain_column,
+    fence="",
+    bundle=_ARRAY,
     has_lists=True,  # and each walk takes tens of megabytes
 )
 
@@ -122,6 +171,8 @@ _PORTABLE = replace(
     "THEN CAST(NULLIF($x || '', '') AS DECIMAL(38, 0)) END",
     # Without the LIMIT, PostgreSQL would copy each cell's expression into every test of it.
     column=_SQLITE.column.replace("$cells", "$cells LIMIT 1"),
+    plain_column=_SQLITE.plain_column.replace("$cells", "$cells LIMIT 1"),
+    bundle=None,
     note="/* For SQLite, PostgreSQL or DuckDB. Name a dialect to read more, and faster. On\n"
     "  SQLite, integer overflow means a cell that is no number, or no ISO date in UTC. */\n",
 )

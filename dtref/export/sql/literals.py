@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from math import ulp
@@ -43,6 +44,11 @@ def sql_string(text: str, dialect: str) -> str:
     if dialect == "postgresql" and "\\" in text:  # safe whatever standard_conforming_strings is
         return "E" + quoted.replace("\\", "\\\\")
     return quoted
+
+
+def sql_strings(texts: Iterable[str], dialect: str) -> str:
+    """Return a list for IN, which may not be empty."""
+    return ", ".join(sql_string(text, dialect) for text in texts) or "NULL"
 
 
 def sql_number(number: float, dialect: str) -> str:

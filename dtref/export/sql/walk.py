@@ -40,12 +40,12 @@ FIRST_OF_TIED = """
 
 # In AdaBoost a label is a tree's number times the classes, plus a class. Each tree's first best
 # gets that tree's vote.
-NAMED = """
-    SELECT COALESCE(SUM(CASE label {votes} ELSE 0 END), 0) FROM (
-      SELECT MIN(own.label) AS label FROM blend AS own JOIN (
-        SELECT label - label % {classes} AS tree, MAX(share) AS top FROM blend
-        GROUP BY label - label % {classes}) AS best ON best.tree = own.label - own.label % {classes}
-      WHERE own.share >= best.top - 1e-9 GROUP BY best.tree) AS named"""
+NAMED = """,
+    named (label, share) AS (
+      SELECT MIN(label) % {classes}, CASE tree {votes} END FROM (
+        SELECT label, share, label - label % {classes} AS tree,
+          MAX(share) OVER (PARTITION BY label - label % {classes}) AS top FROM blend) AS ranked
+      WHERE share >= top - 1e-9 GROUP BY tree)"""
 
 SCAN = """,
     scan (label, share) AS (

@@ -1,59 +1,93 @@
 # SPDX-License-Identifier: MIT
-"""The parts of a query: cells, a plain CASE for complete rows, and a walk for the others."""
+"""A column of a query: a plain CASE, and a walk for the rows that a tree shares out."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from math import floor, inf, nextafter
 from string import Template
 
 from ...data.attribute import DATE, Attribute
-from ...data.values import EPOCH, MICROSECOND, parse_iso
-from ...tables import NOMINAL
-from ..flat import Flat, FlatNode, Spellings
+from ...data.values import EPOCH, MICROSECOND
+from ..flat import Flat, FlatNode
+from .cells import Cells, of_column
 from .dialects import ENGINES, PORTABLE
-from .literals import printed_forms, sql_labels, sql_name, sql_number, sql_string
+from .literals import sql_labels, sql_name, sql_number, sql_strings
 from .walk import FIRST_OF_TIED, LIST, SCAN, TOTAL, steps_text, walk_query
 
 _Pairs = Iterable[tuple[int, float]]
+Answer = Callable[[FlatNode], str]
+
+
+def double(number: str) -> str:
+    return f"CAST({number} AS DOUBLE PRECISION)"
+
+
+def _case_text(lines: Iterable[str], indent: str) -> str:
+    return "CASE\n" + "".join(f"{indent}  {line}\n" for line in lines) + f"{indent}END"
 
 
 class SqlWriter:
     def __init__(self, flat: Flat, dialect: str) -> None:
-        self.flat, self.dialect, self._engine = flat, dialect, ENGINES[dialect]
-        self._tests = [list(self._conditions(node)) for node in flat.nodes]
+        self.flat, self.dialect, self.engine = flat, dialect, ENGINES[dialect]
+        self._cells = Cells(flat, dialect)
+        self._tests = [self._conditions(node) for node in flat.nodes]
         self._needs = [0] * len(flat.nodes)  # the fewest levels of CASE that can hold each subtree
         for position, node in reversed(list(enumerate(flat.nodes))):
             *others, most = sorted(self._needs[child] for child in node.children) or [0]
             self._needs[position] = max(most, max(others) + 1) if others else most
 
-    def label(self) -> tuple[str, str]:
-        """Return the class as a plain CASE and as a walk. Every column is such a pair."""
+    def column(self, plain: str, walk: Callable[[], str]) -> str:
+        """Return an answer from a row's cells. Only a model that shares rows out needs the walk."""
+        if not self._cells.text:
+            return plain
+        if self.flat.is_sided:
+            return Template(self.engine.plain_column).substitute(
+                cells=self._cells.text, plain=plain
+            )
+        return Template(self.engine.column).substitute(
+            cells=self._cells.text, plain=plain, walk=walk()
+        )
+
+    def label(self) -> str:
+        """Return the column of a lone tree's class."""
         labels, flat = sql_labels(self.flat.classes, self.dialect), self.flat
         result = (SCAN if flat.scans else FIRST_OF_TIED) % flat.tolerance
-        walk = self._walk(result, lambda node: node.votes)
-        named = "".join(f"\n    WHEN {label} THEN {text}" for label, text in enumerate(labels))
-        return self.plain(lambda node: labels[node.verdict]), f"CASE {walk}{named}\n  END"
+        return self.column(
+            self.plain(lambda node: labels[node.verdict]),
+            lambda: self.named(self._walk(result, lambda node: node.votes)),
+        )
 
-    def probability(self, label: int) -> tuple[str, str]:
+    def named(self, position: str) -> str:
+        """Return the class that has a position."""
+        labels = enumerate(sql_labels(self.flat.classes, self.dialect))
+        whens = "".join(f"\n    WHEN {label} THEN {text}" for label, text in labels)
+        return f"CASE {position}{whens}\n  END"
+
+    def probability(self, label: int) -> str:
         return self.total(lambda node: self._chance(node, label))
 
-    def total(self, number: Callable[[FlatNode], float]) -> tuple[str, str]:
-        """Blend a number that each node has."""
-        walk = self._walk(TOTAL, lambda node: [(0, number(node))])
-        plain = self.plain(lambda node: self.number(number(node)))
-        return f"CAST({plain} AS DOUBLE PRECISION)", f"CAST({walk} AS DOUBLE PRECISION)"
+    def total(self, number: Callable[[FlatNode], float]) -> str:
+        """Return the column of a number that each node has."""
+        return self.column(
+            double(self.plain(lambda node: self.number(number(node)))),
+            lambda: double(self._walk(TOTAL, lambda node: [(0, number(node))])),
+        )
 
-    def probabilities(self) -> tuple[str, str]:
+    def probabilities(self) -> str:
         """Return them all as one list, which takes one walk."""
 
         def listed(node: FlatNode) -> str:
             return f"[{', '.join(self.number(n) for n in self._chances(node))}]"
 
+        def votes(node: FlatNode) -> _Pairs:
+            return (pair for pair in enumerate(self._chances(node)) if pair[1])
+
         labels = range(len(self.flat.classes))
         result = LIST % ", ".join(f"SUM(CASE label WHEN {n} THEN share ELSE 0 END)" for n in labels)
-        walk = self._walk(result, lambda node: (p for p in enumerate(self._chances(node)) if p[1]))
-        return f"CAST({self.plain(listed)} AS DOUBLE[])", walk
+        return self.column(
+            f"CAST({self.plain(listed)} AS DOUBLE[])", lambda: self._walk(result, votes)
+        )
 
     def _chance(self, node: FlatNode, label: int) -> float:
         vote = dict(node.votes).get(label, 0.0)
@@ -62,44 +96,45 @@ class SqlWriter:
     def _chances(self, node: FlatNode) -> list[float]:
         return [self._chance(node, label) for label in range(len(self.flat.classes))]
 
-    def cell(self, attribute: Attribute) -> str:
-        """Return a column as a nominal value, a number or a moment, whatever it is stored as."""
-        engine = self._engine
-        ordered = engine.duration if attribute.is_duration else engine.number
-        nominal = engine.dated_text if any(map(parse_iso, attribute.values)) else engine.text
-        template = {NOMINAL: nominal, DATE: engine.moment}.get(attribute.type, ordered)
-        text = self._of_column(template, attribute)
-        return self._matched(text, attribute) if attribute.type == NOMINAL else text
-
-    def _matched(self, text: str, attribute: Attribute) -> str:
-        """Return the nominal value that a cell's text stands for."""
-        spellings, bare = Spellings.of(attribute), f"trim({text})"
-        by_number: dict[str, str | None] = {
-            form: value for n, value in spellings.numbers.items() for form in printed_forms(n)
-        }
-        by_number.update({"NaN": None, "nan": None} if by_number else {})
-        is_decimal = f"{bare} LIKE '%._%' AND {bare} NOT LIKE '%e%'"
-        trimmed = f"CASE WHEN {is_decimal} THEN rtrim({bare}, '0') || '0' ELSE {bare} END"
-        others = {form: value for form, value in spellings.exact.items() if form != value}
-        matched = self._lookup(trimmed, by_number, bare)
-        matched = self._lookup(f"lower({bare})", spellings.lowered, matched)
-        matched = self._lookup(bare, others, matched)
-        if matched == bare:
-            return bare
-        values = ", ".join(map(self._string, attribute.values))
-        return f"CASE WHEN {text} IN ({values}) THEN {text}\n    ELSE {matched} END"
-
-    def _lookup(self, key: str, values: Mapping[str, str | None], otherwise: str) -> str:
-        whens = [f"WHEN {self._string(k)} THEN {self._string(v)}" for k, v in values.items()]
-        return f"CASE {key} {' '.join(whens)} ELSE {otherwise} END" if whens else otherwise
-
-    def plain(self, answer: Callable[[FlatNode], str], root: int = 0) -> str:
+    def plain(self, answer: Answer, root: int = 0) -> str:
+        """Return a CASE for one tree. It is NULL for a row that does not reach just one leaf."""
         spare = 3 if self.flat.combination else 0  # for the query around the scores
-        return self._case(root, answer, self._engine.nesting - spare, "  ")
+        write = self._sided_case if self.flat.is_sided else self._case
+        return write(root, answer, self.engine.nesting - spare, "  ")
 
-    def _case(
-        self, position: int, answer: Callable[[FlatNode], str], room: int, indent: str
-    ) -> str:
+    def _sided_case(self, position: int, answer: Answer, room: int, indent: str) -> str:
+        """Return a CASE that every row gets through, or just the answer if there is only one."""
+        *whens, (_, otherwise) = self._sided_whens(position, answer, room, indent)
+        while whens and whens[-1][1] == otherwise:
+            whens.pop()
+        if not whens:
+            return otherwise
+        lines = [f"WHEN {' AND '.join(tests)} THEN {below}" for tests, below in whens]
+        return _case_text([*lines, f"ELSE {otherwise}"], indent)
+
+    def _sided_whens(
+        self, position: int, answer: Answer, room: int, indent: str
+    ) -> Iterator[tuple[list[str], str]]:
+        """Go on down each neediest branch, and yield the conditions and the answer of the other.
+
+        That is a CASE of its own or, if there is no room for one, more lines of this one. So a
+        tree of any depth fits, and this calls itself at most log2(leaves) deep.
+        """
+        nodes, needs = self.flat.nodes, self._needs
+        while children := nodes[position].children:
+            test, child = min(zip(self._tests[position], children), key=self._neediness)
+            if needs[child] < room:
+                yield [test], self._sided_case(child, answer, room - 1, indent + "  ")
+            else:
+                for tests, below in self._sided_whens(child, answer, room, indent):
+                    yield [test, *tests], below
+            position = children[1] if child == children[0] else children[0]
+        yield [], answer(nodes[position])
+
+    def _neediness(self, branch: tuple[str, int]) -> int:
+        return self._needs[branch[1]]
+
+    def _case(self, position: int, answer: Answer, room: int, indent: str) -> str:
         """Nest a CASE for each test. If room is short, the neediest branch goes on in this one."""
         nodes, needs, lines = self.flat.nodes, self._needs, []
         if not nodes[position].children or not room:
@@ -116,7 +151,7 @@ class SqlWriter:
                 break
             lines.append(f"WHEN ({tests[neediest - children.start]}) IS NOT TRUE THEN NULL")
             position = neediest
-        return "CASE\n" + "".join(f"{indent}  {line}\n" for line in lines) + f"{indent}END"
+        return _case_text(lines, indent)
 
     def _walk(self, result: str, votes: Callable[[FlatNode], _Pairs]) -> str:
         return walk_query(self.steps(range(len(self.flat.nodes)), votes), result)
@@ -139,17 +174,25 @@ class SqlWriter:
             steps.append(own)
         return steps
 
-    def _conditions(self, node: FlatNode) -> Iterator[str]:
-        if node.attribute:
-            cell = self._name(node.attribute)
-            for group in node.groups:
-                values = ", ".join(map(self._string, group)) or "NULL"
-                yield f"{cell} = {values}" if len(group) == 1 else f"{cell} IN ({values})"
-            yield from (self._comparison(node.attribute, *bound) for bound in node.bounds())
-            if not (node.groups or node.thresholds):
-                yield f"{cell} IS NOT NULL"
-            if not node.groups and len(node.children) > len(node.thresholds) + 1:
-                yield f"{cell} IS NULL"
+    def _conditions(self, node: FlatNode) -> list[str]:
+        """Return what is true of the rows of each branch, once those before it have failed."""
+        if node.attribute is None:
+            return []
+        cell = self._name(node.attribute)
+        tests = [self._comparison(node.attribute, *bound) for bound in node.bounds()]
+        for group in node.groups:
+            values = sql_strings(group, self.dialect)
+            tests.append(f"{cell} = {values}" if len(group) == 1 else f"{cell} IN ({values})")
+        if node.others:
+            excluded = [*node.groups[0], *self._cells.stand_ins(node.attribute)]
+            tests.append(f"{cell} NOT IN ({sql_strings(excluded, self.dialect)})")
+        if not tests:
+            tests.append(f"{cell} IS NOT NULL")
+        if len(tests) < len(node.children):
+            tests.append(f"{cell} IS NULL")
+        elif node.missing is not None:
+            tests[node.missing] = f"({tests[node.missing]} OR {cell} IS NULL)"
+        return tests
 
     def _comparison(self, attribute: Attribute, relation: str, threshold: float) -> str:
         cell = self._name(attribute)
@@ -157,22 +200,15 @@ class SqlWriter:
             moment = EPOCH + int(threshold) * MICROSECOND
             return f"{cell} {relation} '{moment.isoformat(' ', 'microseconds')}'"
         longest = 2**63 if self.dialect == PORTABLE else 1e38
-        if not (self._engine.integer and 2**53 <= abs(threshold) < longest):
+        if not (self.engine.integer and 2**53 <= abs(threshold) < longest):
             return f"{cell} {relation} {self.number(threshold)}"
         below = nextafter(threshold, -inf) if float(threshold) > threshold else float(threshold)
-        whole = self._of_column(self._engine.integer, attribute)
+        whole = of_column(self.engine.integer, attribute, self.dialect)
         rounded = f"{cell} {relation} {self.number(below)}"
         return f"COALESCE({whole} {relation} {floor(threshold)}, {rounded})"
-
-    def _of_column(self, template: str, attribute: Attribute) -> str:
-        # Qualified, or SQLite would read the name of an absent column as a string.
-        return Template(template).substitute(x=f"source.{sql_name(attribute.name, self.dialect)}")
 
     def _name(self, attribute: Attribute) -> str:
         return f"cell.{sql_name(attribute.name, self.dialect)}"
 
     def number(self, number: float) -> str:
         return sql_number(number, self.dialect)
-
-    def _string(self, text: str | None) -> str:
-        return "NULL" if text is None else sql_string(text, self.dialect)

@@ -3,14 +3,16 @@
 
 from __future__ import annotations
 
-from .flat import Flat
+from ..flat import Flat
+
+TERMS = """
+static const struct dtref_term { double value; dtref_index label; } dtref_terms[] DTREF_FLASH = {
+$votes};
+"""
 
 _C_SCORES = """
 #define DTREF_SCORES $score_count
-
-static const struct dtref_term { double value; dtref_index label; } dtref_terms[] DTREF_FLASH = {
-$votes};
-
+@TERMS
 static const struct dtref_tree { double vote; dtref_index root; } dtref_trees[] DTREF_FLASH = {
 $trees};
 
@@ -21,6 +23,33 @@ $starts};
 /* Ask every tree. Return -1 for a cell of the wrong kind. Volatile keeps memset away. */
 static int dtref_scores(const dtref_cell *row, volatile double *scores)
 {
+@SUMS    for (i = 0; i < DTREF_SCORES; i++) {
+        DTREF_LOAD(score, dtref_starts, i);
+        scores[i] = score.start + scores[i] / $divisor;
+    }
+    return 0;
+}
+"""
+
+_C_SUM_LEAVES = """\
+    dtref_index codes[DTREF_TESTED + 1], member, i;
+    struct dtref_tree tree;
+    struct dtref_node leaf;
+    struct dtref_term term;
+    struct dtref_score score;
+    dtref_read(row, codes);
+    for (i = 0; i < DTREF_SCORES; i++) scores[i] = 0;
+    for (member = 0; member < $tree_count; member++) {
+        DTREF_LOAD(tree, dtref_trees, member);
+        if (dtref_leaf(row, codes, tree.root, &leaf) < 0) return -1;
+        for (i = 0; i < leaf.count; i++) {
+            DTREF_LOAD(term, dtref_terms, leaf.first + i);
+            scores[term.label] = scores[term.label] + tree.vote * term.value;
+        }
+    }
+"""
+
+_C_SUM_BLENDS = """\
     volatile double blend[DTREF_SCORES];
     struct dtref_tree tree;
     struct dtref_node node;
@@ -43,12 +72,6 @@ static int dtref_scores(const dtref_cell *row, volatile double *scores)
             }
         } while (next);
 @ADD    }
-    for (i = 0; i < DTREF_SCORES; i++) {
-        DTREF_LOAD(score, dtref_starts, i);
-        scores[i] = score.start + scores[i] / $divisor;
-    }
-    return 0;
-}
 """
 
 _C_ADD_BLEND = """\
@@ -138,7 +161,9 @@ def ensemble_ending(flat: Flat, probabilities: bool) -> str:
     """Return the template of all that follows the walk."""
     how = flat.combination
     assert how
-    text = _C_SCORES.replace("@ADD", _C_ADD_WINNER if how.names_classes else _C_ADD_BLEND)
+    blends = _C_SUM_BLENDS.replace("@ADD", _C_ADD_WINNER if how.names_classes else _C_ADD_BLEND)
+    text = _C_SCORES.replace("@TERMS", TERMS)
+    text = text.replace("@SUMS", _C_SUM_LEAVES if flat.is_sided else blends)
     text = text.replace("@FIRST_BEST", _C_FIRST_BEST if flat.classes else "")
     text += _C_SOFTMAX if how.softmax else ""
     text += _C_ENSEMBLE_CLASS if flat.classes else _C_ENSEMBLE_NUMBER

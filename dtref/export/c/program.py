@@ -3,11 +3,11 @@
 
 from __future__ import annotations
 
-from string import Template
-
-from .c_ensemble import ensemble_ending
-from .c_walk import TABLES_AND_WALK
-from .flat import Flat
+from ..flat import Flat
+from .ensemble import ensemble_ending
+from .sided import SIDED_WALK, sided_ending
+from .tables import is_paired
+from .walk import HEAD, sharing_walk
 
 _C_MEANS = """
 static const double dtref_means[] DTREF_FLASH = {
@@ -116,39 +116,26 @@ int dtref_probabilities(const dtref_cell *row, double *probabilities)
 }
 """
 
-PRECISION_GUARD = """
-#include <float.h>
-#if DBL_MANT_DIG < 53 && !defined({macro}_ALLOW_FLOAT)
-#error "a 32-bit double cannot hold the threshold {threshold!r}, so answers near it could change; \
-rescale or round that column and fit again, or define {macro}_ALLOW_FLOAT to accept this"
-#endif
-"""
-
-RANGE_GUARD = """
-#include <float.h>
-#if DBL_MANT_DIG < 53
-#error "a 32-bit double cannot hold the answer {mean!r}; rescale the target and fit again"
-#endif
-"""
-
 _C_CLASSIFY_USAGE = """\
  *     int answer = dtref_classify(row);
  *     const char *label = answer < 0 ? "error" : dtref_classes[answer];"""
 _C_ESTIMATE_USAGE = " *     double answer = dtref_estimate(row);"
 
 
-def filled_in(name: str, flat: Flat, probabilities: bool, **parts: object) -> str:
-    """Return the program. It is renamed before the tree goes in, whose text must stay as it is."""
-    text = TABLES_AND_WALK.replace("@FAILURE", "-1" if flat.classes else "NaN")
+def template(flat: Flat, probabilities: bool) -> str:
+    """Return the program, with a $name for each table or figure that the model gives."""
+    text = HEAD.replace("@FAILURE", "-1" if flat.classes else "NaN")
     text = text.replace("@USAGE", _C_CLASSIFY_USAGE if flat.classes else _C_ESTIMATE_USAGE)
-    text = text.replace("@FIELDS", ", first_vote, votes, verdict" if flat.has_votes else "")
+    if flat.is_sided:
+        text += SIDED_WALK
+    else:
+        text += sharing_walk(flat.has_votes, any(map(is_paired, flat.nodes)))
     text += _C_CLASSES if flat.classes else ""
     if flat.combination:
-        text += ensemble_ending(flat, probabilities)
-    elif flat.classes:
+        return text + ensemble_ending(flat, probabilities)
+    if flat.is_sided:
+        return text + sided_ending(bool(flat.classes), probabilities)
+    if flat.classes:
         text += _C_VOTES + (_C_SCAN if flat.scans else _C_FIRST_OF_TIED)
-        text += _C_PROBABILITIES if probabilities else ""
-    else:
-        text += _C_MEANS
-    text = text.replace("dtref_", "${lower}_").replace("DTREF_", "${upper}_")
-    return Template(text).substitute(parts, lower=name, upper=name.upper())
+        return text + _C_PROBABILITIES * probabilities
+    return text + _C_MEANS

@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""How every exported C file begins: its tables, and the walk from the root to a row's ends."""
+"""How every exported C file begins, and the walk to a row's ends where rows are shared out."""
 
-TABLES_AND_WALK = """\
+from __future__ import annotations
+
+HEAD = """\
 /* A decision tree, exported by dtref. Include this file in one of yours, in C or C++, then:
  *
  *     dtref_cell row[] = {
@@ -11,7 +13,7 @@ $example *     };
  * Give a cell for each of dtref_columns, in that order. Text is UTF-8. The answer is @FAILURE
  * if a cell that it needs is of the wrong kind.
  */
-$precision
+$guards
 typedef struct { char kind; const char *text; double number; long long integer; } dtref_cell;
 
 #define DTREF_MISSING {0, 0, 0.0, 0}
@@ -40,12 +42,16 @@ typedef struct { char kind; const char *text; double number; long long integer; 
 
 DTREF_NAMES const char *const dtref_columns[] = {
 $names};
+"""
 
+_SHARES = """
 /* A share is a fraction of 2^62, so that ties fall alike whatever the size of a double. */
 typedef long long dtref_share;
 typedef $index dtref_index;
 #define DTREF_WHOLE (1LL << 62)
+"""
 
+COLUMNS = """
 /* The tested columns, and the bytes of their nominal values. A last entry may be a spare. */
 static const struct dtref_kind {
     char kind;
@@ -55,18 +61,24 @@ $kinds};
 
 static const unsigned char dtref_words[] DTREF_FLASH = {
 $words};
+"""
 
+_NODES = """
 /* `share` is of a row whose cell is missing at the parent. `first` is in bounds or in routes. */
 static const struct dtref_node {
     dtref_share share;
     dtref_index parent, first_child, children, kind, first, bounds@FIELDS;
 } dtref_nodes[] DTREF_FLASH = {
 $nodes};
+"""
 
+BOUNDS = """
 /* Each threshold, as the largest double and integer that are not above it. */
 static const struct dtref_bound { double number; long long integer; } dtref_bounds[] DTREF_FLASH = {
 $bounds};
+"""
 
+_WALK = """
 /* The branch for each nominal value, or -1 if it has none. */
 static const dtref_index dtref_routes[] DTREF_FLASH = {
 $routes};
@@ -110,7 +122,7 @@ static dtref_index dtref_answer(const struct dtref_node *node, const dtref_cell 
             column.first_letter++;
             yours = yours && (unsigned char)*yours == mine ? yours + 1 : 0;
         } while (mine);
-        if (yours) {
+@PAIRS        if (yours) {
             DTREF_LOAD(branch, dtref_routes, node->first + i);
             return branch;
         }
@@ -144,3 +156,21 @@ static dtref_index dtref_end(const dtref_cell *row, dtref_index *next, dtref_sha
     return end;
 }
 """
+
+_PAIRS = """\
+        if (yours && node->bounds) { /* so many pairs of a value and its branch, then the others' */
+            dtref_index pair = node->first, value = -1;
+            for (; pair < node->first + 2 * node->bounds; pair += 2) {
+                DTREF_LOAD(value, dtref_routes, pair);
+                if (value == i) break;
+            }
+            DTREF_LOAD(branch, dtref_routes, value == i ? pair + 1 : pair);
+            return branch;
+        }
+"""
+
+
+def sharing_walk(has_votes: bool, has_pairs: bool) -> str:
+    """Return the template of the tables and the walk."""
+    nodes = _NODES.replace("@FIELDS", ", first_vote, votes, verdict" * has_votes)
+    return _SHARES + COLUMNS + nodes + BOUNDS + _WALK.replace("@PAIRS", _PAIRS * has_pairs)
