@@ -31,7 +31,7 @@ def to_weka(tree: Model) -> str:
         for _, test, _, child in tree.branches()
     ]
     if indents + sum(map(len, texts)) > _LONGEST_TEXT:
-        raise ModelError("the tree is too deep for J48's indented text; use the model file")
+        raise ModelError("the tree is too large for J48's indented text; use the model file")
     lines = [f"J48 {'pruned' if pruned else 'unpruned'} tree", "-" * 18, _leaf(tree.nodes[0])]
     lines += ["|   " * depth + text for (depth, _, _, _), text in zip(tree.branches(), texts)]
     lines += ["", f"Number of Leaves  : \t{tree.leaves}", ""]

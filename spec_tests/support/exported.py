@@ -60,13 +60,28 @@ def on_python(tree, rows):
     return [(names["classify"](row), list(names["probabilities"](row).values())) for row in rows]
 
 
+def estimates_on_python(tree, rows):
+    names = {}
+    exec(export(tree, "python"), names)
+    return list(map(names["estimate"], rows))
+
+
 def quoted(name):
     return '"' + name.replace('"', '""') + '"'
 
 
 def on_sqlite(tree, rows, dialect="sqlite", table="data", declared=""):
-    names = [attribute.name for attribute in tree.attributes]
     query = export(tree, "sql", table=table, probabilities=True, sql_dialect=dialect)
+    found = _selected(query, tree, rows, table, declared)
+    return [(row[0], list(row[1 : 1 + len(tree.classes)])) for row in found]
+
+
+def estimates_on_sqlite(tree, rows):
+    return [row[0] for row in _selected(export(tree, "sql", sql_dialect="sqlite"), tree, rows)]
+
+
+def _selected(query, tree, rows, table="data", declared=""):
+    names = [attribute.name for attribute in tree.attributes]
     with closing(sqlite3.connect(":memory:")) as database:
         columns = ", ".join(f"{quoted(name)} {declared}" for name in names)
         database.execute(f"CREATE TABLE {quoted(table)} ({columns})")
@@ -74,7 +89,7 @@ def on_sqlite(tree, rows, dialect="sqlite", table="data", declared=""):
             f"INSERT INTO {quoted(table)} VALUES ({', '.join('?' * len(names))})",
             [[as_text(row.get(name)) for name in names] for row in rows],
         )
-        return [(row[0], list(row[1 : 1 + len(tree.classes)])) for row in database.execute(query)]
+        return database.execute(query).fetchall()
 
 
 def python_classes(tree, rows):
