@@ -101,6 +101,8 @@ def spoil(node, how):
 def test_one_more_wrong_class_or_missing_branch_never_raises_a_mark(table, grower, learner, data):
     """Its rows lose their leaf and half of the rest, and no other row's path changes."""
     tree = bare(fit(table, grower))
+    for leaf in leaves_of(tree) if data.draw(st.booleans()) else ():
+        spoil(leaf, "class")
     marks = [points(table, tree, learner)]
     for _ in range(4):
         victim = data.draw(st.sampled_from(list(every_node(tree))))
@@ -250,6 +252,11 @@ def test_lines_of_working_are_skipped(form, working):
     mark = Marker(data("tennis"), ID3()).mark(f"{working}\n{form.strip()}\n{working}\n")
     assert mark.points == 100
     assert mark.notes == (f"skipped 2 lines of working: 1, {form.strip().count(chr(10)) + 3}",)
+
+
+def test_an_answer_that_is_all_working_is_unreadable():
+    with refuses("no line of it is part of a tree; write a line like"):
+        points(data("tennis"), "Gain(Outlook) = 0.247\nI did not finish, sorry")
 
 
 def test_working_within_a_tree_is_skipped_but_no_branch_is():

@@ -11,7 +11,7 @@ from operator import eq
 from ...base.words import counted, show_names
 from ...data.table import Table
 from ...data.values import spelling
-from ...errors import excerpt
+from ...errors import ModelError, excerpt
 from .items import Item, items_of_lines, lines_of
 from .wording import Wording
 
@@ -105,6 +105,8 @@ def without_slips(text: str, table: Table) -> tuple[str, list[str]]:
             skipped.append(item.line)
         else:
             notes += [f"line {item.line}: {note}" for note in respelt[item.line - 1][1]]
+    if len(skipped) == len(items):
+        raise ModelError(f"no line of it is part of a tree; {wording.example()}")
     if skipped:
         notes.append(f"skipped {counted(len(skipped), 'line')} of working: {show_names(skipped)}")
     return "\n".join(lines), notes
