@@ -189,6 +189,15 @@ def test_leaving_a_value_out_of_a_wrong_subset_does_not_make_it_right():
     assert points(table, "x = u: a\nx = v: b", CART()) < points(table, "x = v: b", CART())
 
 
+def test_rules_and_faults_are_held_to_the_c45_that_they_come_closest_to():
+    """J48 does not part 0 from 1e-7, and dtref's own C4.5 does."""
+    table = line([-9] * 10 + [0, 1e-7], "bbbbbbbbbaba")
+    learner = C45(min_leaf=1, prune=False, collapse=False, mdl=False)
+    rules = str(dtref.to_rules(fit(table, learner)))
+    assert points(table, rules, learner) == 100
+    assert points(table, rules.replace("class = a", "class = b"), learner) == round(100 - 75 / 12)
+
+
 def test_a_mean_is_marked_as_a_class_is():
     table = line([1, 2], [10, 30], task="regression")
     assert points(table, "x <= 1: 10\nx > 1: 31", CART()) == round(50 + 50 * (1 / 2) / 2)

@@ -61,17 +61,20 @@ class J48Referee(J48):
         grown = node.winner.test if node.winner else None
         return grown if node.test in (None, grown) else None  # or else a branch was raised
 
-    def judge(self, root: Claim, most_faults: int) -> Verdict:
+    def variants(self) -> Iterator[J48Referee]:
         """Unless the learner is J48 to the letter, a tree may be free of any blind spots."""
-        verdict = self._compare(root, most_faults)
-        if self.options.j48 or not verdict.failures or not self.spots_met:
-            return verdict
-        for size in range(len(BLIND_SPOTS)):
+        for size in range(0 if self.options.j48 else len(BLIND_SPOTS)):
             for kept in map(frozenset, combinations(sorted(BLIND_SPOTS), size)):
                 if not self.spots_met <= kept:
-                    other = J48Referee(self.problem, self.dialect, kept)._compare(root, 1)
-                    if not other.failures:
-                        return other
+                    yield J48Referee(self.problem, self.dialect, kept)
+
+    def judge(self, root: Claim, most_faults: int) -> Verdict:
+        """Judge a tree by whichever variant it comes closest to."""
+        verdict = self._compare(root, most_faults)
+        for other in self.variants():
+            if not verdict.failures:
+                break
+            verdict = min(verdict, other._compare(root, most_faults), key=_distance)
         return verdict
 
     def _compare(self, root: Claim, most_faults: int) -> Verdict:
@@ -118,6 +121,12 @@ class J48Referee(J48):
         taken = theirs if theirs and _child_order(claim, theirs.test) else None
         reason = f"{reason} (rule C{rule}, {_RULES[rule]})"
         return Finding(kind, reason, place.path(), counts, _evidence(taken), _evidence(node.winner))
+
+
+def _distance(verdict: Verdict) -> tuple[int, int]:
+    """Count the faults in a tree's shape, and then all of them."""
+    kinds = [fault.kind for fault in verdict.failures]
+    return len(kinds) - kinds.count("wrong-label") - kinds.count("wrong-weights"), len(kinds)
 
 
 def _child_order(claim: Claim, test: Claim | None) -> list[int] | None:

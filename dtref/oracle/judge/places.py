@@ -65,6 +65,10 @@ class Judge(Search, ABC):
     def grown_test(self, place: Place) -> Claim | None:
         """Return the test that dtref's own learner grows here, if that is beyond doubt."""
 
+    def variants(self) -> Iterator[Judge]:
+        """Yield the judges by whose rules the tree may have been grown instead."""
+        yield from ()
+
     def needed_test(self, place: Place) -> Claim | None:
         """Return a test that may stand here, if a leaf may not."""
         return next(iter(self.right_tests(place)), None)

@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import inf
 
 from ...base.recursion import Recursion, solve
@@ -89,8 +89,14 @@ def claim_from_rules(
     lines: Sequence[Item], wording: Wording, judge: Judge, may_be_unfinished: bool
 ) -> Claim:
     rules = [_read_rule(item, wording) for item in _joined(lines, wording)]
-    arranger = _Arranger(wording, judge, may_be_unfinished)
-    return solve(arranger.node(rules, {}, judge.top(Claim())))[0]
+    roots = []
+    for each in chain([judge], judge.variants()):
+        arranger = _Arranger(wording, each, may_be_unfinished)
+        root, is_right = solve(arranger.node(rules, {}, each.top(Claim())))
+        if is_right:
+            return root
+        roots.append(root)
+    return roots[0]
 
 
 def _read_rule(item: Item, wording: Wording) -> _Written:
