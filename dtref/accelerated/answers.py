@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from ..base import parts
 from ..data.table import Table
 from ..model.tree import Tree
-from ..predict import Row, answer, blend, walk
+from ..predict import Ends, Row, answer, blend, walk
 from ..tables import Label
 
 _Said = TypeVar("_Said")
@@ -27,7 +27,7 @@ def answer_of(tree: Tree, row: Row) -> Label:
 def probabilities_of(tree: Tree, row: Row) -> list[float]:
     """Return a row's probabilities, in the order of the classes."""
     found = (tree.memo.get("shortcut") or _shortcut(tree))(row)
-    return blend(tree, found[1] if found else walk(tree, row), tree.probabilities)
+    return chances_at(tree, found[1] if found else walk(tree, row))
 
 
 def _shortcut(tree: Tree) -> Any:
@@ -42,27 +42,34 @@ def _shortcut(tree: Tree) -> Any:
 
 
 def answers_by_row(
-    ask: Callable[[Tree, Row], _Said], tree: Tree, table: Table, rows: Iterable[int]
+    say: Callable[[Tree, Ends], _Said], tree: Tree, table: Table, rows: Iterable[int]
 ) -> dict[int, _Said]:
-    """Map some of a table's rows, by position and in no set order, to the tree's answers.
+    """Map some of a table's rows, by position, to what the tree says where each one ends.
 
     >>> import dtref
     >>> table = dtref.sample("weather")
-    >>> answers_by_row(answer_of, dtref.fit(table), table, [0, 2])
+    >>> answers_by_row(answer, dtref.fit(table), table, [0, 2])
     {0: 'No', 2: 'Yes'}
     """
-    groups, found = _alike(tree, table, rows), {}
-    for group, first in zip(groups, table.take([group[0] for group in groups]).rows()):
-        found.update(dict.fromkeys(group, ask(tree, first)))
+    at_leaves, others = _at_leaves(tree, table, list(rows))
+    cells = table.take(others).rows()
+    found = {row: say(tree, walk(tree, each)) for row, each in zip(others, cells)}
+    for leaf, group in at_leaves.items():
+        found.update(dict.fromkeys(group, say(tree, [(leaf, 1.0)])))
     return found
 
 
-def _alike(tree: Tree, table: Table, rows: Iterable[int]) -> list[list[int]]:
-    """Return each row in a group of its own, unless an accelerator finds which end together."""
+def chances_at(tree: Tree, ends: Ends) -> list[float]:
+    """Return the probabilities of a row that ends at these nodes."""
+    return blend(tree, ends, tree.probabilities)
+
+
+def _at_leaves(tree: Tree, table: Table, rows: list[int]) -> tuple[dict[int, list[int]], list[int]]:
+    """Return the rows that an accelerator finds at each leaf, and those that are left to walk."""
     if len(table) > parts.PLAIN_ROWS:
         with suppress(ModuleNotFoundError):
             from ..quick.dividing import by_leaf  # type: ignore[import, unused-ignore]
 
-            groups: list[list[int]] = by_leaf(tree, table, rows)
-            return groups
-    return [[row] for row in rows]
+            found: tuple[dict[int, list[int]], list[int]] = by_leaf(tree, table, rows)
+            return found
+    return {}, rows

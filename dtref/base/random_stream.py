@@ -37,11 +37,16 @@ def split_mix(seed: int) -> Iterator[int]:
 
 def shuffled(items: Iterable[int], stream: Iterable[int]) -> list[int]:
     """Swap each place with itself or a later one."""
+    return list(drawn_in_turn(items, stream))
+
+
+def drawn_in_turn(items: Iterable[int], stream: Iterable[int]) -> Iterator[int]:
+    """Yield the shuffled items, and draw from the stream only as they are asked for."""
     deck = list(items)
     for place, draw in zip(range(len(deck)), stream):
         other = place + draw % (len(deck) - place)
         deck[place], deck[other] = deck[other], deck[place]
-    return deck
+        yield deck[place]
 
 
 def fraction(draw: int) -> float:

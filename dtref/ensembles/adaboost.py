@@ -24,13 +24,14 @@ from dataclasses import dataclass, replace
 from math import exp, fsum, log
 from typing import Any, ClassVar, Literal
 
-from ..accelerated.answers import answer_of, answers_by_row
+from ..accelerated.answers import answers_by_row
 from ..data.table import Table
 from ..errors import OptionError
 from ..learners.grower import Grower
 from ..measures import TOLERANCE
 from ..model.ensemble import Ensemble, Member
 from ..model.learner import Missing
+from ..predict import answer
 from .base import CartEnsemble, weighed, within_limits
 
 _LEAST_SHARE = 2**-52  # of the weight: no row may vanish
@@ -69,7 +70,7 @@ class AdaBoost(CartEnsemble):
         for done in range(self.rounds):
             weights = tuple(max(weight, _LEAST_SHARE * total) for weight in weights)
             tree = self.cart.learn(replace(table, weights=weights), grower.aside(done))
-            named = answers_by_row(answer_of, tree, table, rows)
+            named = answers_by_row(answer, tree, table, rows)
             wrong = [named[row] != actual[row] for row in rows]
             error = fsum(w for w, is_wrong in zip(weights, wrong) if is_wrong) / fsum(weights)
             if error == 0 or error >= 1 - 1 / classes - TOLERANCE:

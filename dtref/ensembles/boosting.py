@@ -28,22 +28,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from math import fsum, log
 from operator import mul
 from typing import Any, ClassVar
 
-from ..accelerated.answers import answer_of, answers_by_row
 from ..data.table import REGRESSION, Table
+from ..discretize import plus
 from ..errors import DataError
 from ..learners.grower import Grower
 from ..learners.rows import Rows
+from ..measures import Counts
 from ..model.ensemble import Ensemble, Member, step_name
 from ..model.learner import Missing
 from ..model.tree import Tree
+from ..rows import Weights
 from ..trees import Test
 from .base import CartEnsemble, weighed, within_limits
 from .losses import Standing
 
+_Leaves = dict[int, Weights]  # the rows of each leaf, by its position in the tree
 _LARGEST_RESIDUAL = 1e150  # whose square is still a number
 _FLATTEST = 1e-150  # with less curvature than this for each unit of weight, the step is 0
 
@@ -80,46 +84,60 @@ class Boosting(CartEnsemble):
             raise DataError("the residuals overflow; scale the target down")
         factor = (len(moved) - 1) / len(moved) if len(moved) > 2 else 1.0
         for done in range(self.rounds if moved else 0):
-            trees = {}
+            trees, steps = {}, {}
             for number, output in enumerate(moved, done * len(moved)):
                 own, name = tuple(standing.residuals[output]), step_name(model, output)
                 part = replace(table, target=name, classes=(), labels=own, task=REGRESSION)
-                trees[output] = self._tree(part, grower.aside(number), model, factor)
-            steps = {output: _steps(tree, table) for output, tree in trees.items()}
+                tree, leaves = self._tree(part, grower.aside(number))
+                if model.classes:
+                    tree = _with_newton_steps(tree, leaves, own, factor)
+                trees[output], steps[output] = tree, _steps(tree, leaves, table.weights)
             vote = float(self.rate)
             while (after := standing.moved(steps, vote)).is_worse_than(standing):
                 vote /= 2
             standing = after
             yield from (Member(tree, vote, output=output) for output, tree in trees.items())
 
-    def _tree(self, residuals: Table, grower: Grower, model: Ensemble, factor: float) -> Tree:
-        """Grow a regression tree. For classes, replace each node's mean by its Newton step."""
-        if not model.classes:
-            return self.cart.learn(residuals, grower)
-        steps = []
+    def _tree(self, residuals: Table, grower: Grower) -> tuple[Tree, _Leaves]:
+        """Grow a regression tree, and note the rows of each leaf."""
+        leaves, positions = {}, count()  # nodes are grown in the tree's own order
 
         def choose(rows: Rows) -> Test | None:
-            steps.append(factor * _newton_step(rows))  # nodes are grown in the tree's own order
-            return self.cart.choose(rows)
+            test, position = self.cart.choose(rows), next(positions)
+            if test is None:
+                leaves[position] = rows.weights
+            return test
 
-        tree = self.cart.learn(residuals, grower, choose)
-        nodes = [replace(node, label=step) for node, step in zip(tree.nodes, steps)]
-        return replace(tree, nodes=tuple(nodes))
-
-
-def _steps(tree: Tree, table: Table) -> list[float]:
-    """Return the step that a tree gives each row."""
-    rows = range(len(table))
-    answers = answers_by_row(answer_of, tree, table, rows)
-    return [float(answers[row]) for row in rows]
+        return self.cart.learn(residuals, grower, choose), leaves
 
 
-def _newton_step(rows: Rows) -> float:
-    """Return sum(weight * residual) / sum(weight * p * (1 - p)), where |residual| is p or 1 - p."""
-    targets = rows.table.labels
-    residuals = [targets[row] for row in rows.weights]
-    pulls = list(map(mul, rows.weights.values(), residuals))
-    curvature = fsum([abs(pull) * (1 - abs(each)) for pull, each in zip(pulls, residuals)])
-    if curvature < _FLATTEST * rows.total or not curvature:
-        return 0.0
-    return fsum(pulls) / curvature
+def _with_newton_steps(
+    tree: Tree, leaves: _Leaves, residuals: Sequence[float], factor: float
+) -> Tree:
+    """Replace each node's mean by sum(weight * residual) / sum(weight * p * (1 - p)).
+
+    A residual's size is p or 1 - p. An inner node's sums are those of its children.
+    """
+    nodes, sums = list(tree.nodes), dict[int, Counts]()
+    for position, node in reversed(list(enumerate(nodes))):
+        if node.children:
+            sums[position] = plus(*(sums[child] for child in node.children))
+        else:
+            own = [residuals[row] for row in leaves[position]]
+            pulls = list(map(mul, leaves[position].values(), own))
+            bends = [abs(pull) * (1 - abs(residual)) for pull, residual in zip(pulls, own)]
+            sums[position] = fsum(pulls), fsum(bends)
+        pull, curvature = sums[position]
+        is_flat = curvature < _FLATTEST * node.weights[0] or not curvature
+        nodes[position] = replace(node, label=0.0 if is_flat else factor * (pull / curvature))
+    return replace(tree, nodes=tuple(nodes))
+
+
+def _steps(tree: Tree, leaves: _Leaves, weights: Sequence[float]) -> list[float]:
+    """Return each row's step: that of its leaf, or if it was shared out a blend of several."""
+    steps = [0.0] * len(weights)
+    for position, rows in leaves.items():
+        step = float(tree.nodes[position].label)
+        for row, weight in rows.items():
+            steps[row] += weight / weights[row] * step
+    return steps

@@ -18,12 +18,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from math import isqrt
 from typing import Any, ClassVar, Literal
 
 from ..accelerated.fitting import quick_grower
-from ..base.random_stream import checked_seed, shuffled, split_mix
+from ..base.random_stream import checked_seed, drawn_in_turn, split_mix
 from ..base.workers import in_order
 from ..data.table import Table
 from ..errors import OptionError, whole
@@ -98,9 +98,9 @@ class Forest(CartEnsemble):
     def draw(self, rows: Rows, key: int) -> tuple[list[Attribute], Offer | None]:
         """Let CART choose among some attributes. While none of them has a test, draw one more."""
         attributes, first = rows.table.attributes, self.to_draw(rows.table)
-        order = shuffled(range(len(attributes)), islice(split_mix(key), 2, None))
+        order = drawn_in_turn(range(len(attributes)), islice(split_mix(key), 2, None))
         drawn: list[Attribute] = []
-        for places in [sorted(order[:first]), *([place] for place in order[first:])]:
+        for places in chain([sorted(islice(order, first))], ([place] for place in order)):
             new = [attributes[place] for place in places]
             drawn += new
             if best := self.cart.best(rows, new):

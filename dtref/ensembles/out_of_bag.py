@@ -6,11 +6,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import fsum
 
-from ..accelerated.answers import answer_of, answers_by_row, probabilities_of
+from ..accelerated.answers import answers_by_row, chances_at
 from ..discretize import plus
 from ..measures import Counts, majority
 from ..model.ensemble import OutOfBag
 from ..model.tree import Tree
+from ..predict import answer
 from .bags import Urn
 
 ByCopy = dict[int, Counts]  # the probabilities, or how far the number is from the row's own
@@ -20,9 +21,9 @@ def answers_outside(tree: Tree, urn: Urn, left_out: Sequence[int]) -> ByCopy:
     """Ask a tree about the copies that its bag lacks."""
     table, rows = urn.table, {urn.rows[copy] for copy in left_out}
     if tree.classes:
-        answers = answers_by_row(probabilities_of, tree, table, rows)
+        answers = answers_by_row(chances_at, tree, table, rows)
     else:
-        numbers = answers_by_row(answer_of, tree, table, rows)
+        numbers = answers_by_row(answer, tree, table, rows)
         answers = {row: [float(number) - table.labels[row]] for row, number in numbers.items()}
     return {copy: answers[urn.rows[copy]] for copy in left_out}
 
@@ -35,8 +36,8 @@ class OutOfBagScore:
         self._sums: ByCopy = {}  # with the number of trees last
 
     def add(self, found: ByCopy) -> None:
-        for copy, answer in found.items():
-            counted = [*answer, 1.0]
+        for copy, said in found.items():
+            counted = [*said, 1.0]
             self._sums[copy] = plus(self._sums[copy], counted) if copy in self._sums else counted
 
     def result(self) -> OutOfBag:

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import inf
 from typing import Any
 
@@ -32,19 +32,20 @@ def by_branch(test: Test, cells: Sequence[Any], weights: Weights) -> tuple[list[
     return parts, unknown
 
 
-def by_leaf(tree: Tree, table: Table, rows: Iterable[int]) -> list[list[int]]:
-    """Group the rows that reach one leaf whole. A row that is shared out stands alone."""
-    columns, groups = table.cells_of, []
-    waiting = [(tree.root, dict.fromkeys(rows, 1.0))]
+def by_leaf(tree: Tree, table: Table, rows: list[int]) -> tuple[dict[int, list[int]], list[int]]:
+    """Return the rows that reach each leaf whole, and those that are shared out on the way."""
+    columns, at_leaves, shared = table.cells_of, {}, list[int]()
+    waiting = [(0, dict.fromkeys(rows, 1.0))]
     while waiting:
-        node, here = waiting.pop()
-        if node.test and len(here) > 1:
-            parts, unknown = by_branch(node.test, columns[node.test.attribute.name], here)
-            if (side := missing_branch(node.test)) is not None:
-                parts[side].update(unknown)
-                unknown = {}
-            waiting += zip([tree.nodes[child] for child in node.children], parts)
-            groups += [[row] for row in unknown]
-        elif here:
-            groups.append(list(here))
-    return groups
+        position, here = waiting.pop()
+        node = tree.nodes[position]
+        if node.test is None:
+            at_leaves[position] = list(here)
+            continue
+        parts, unknown = by_branch(node.test, columns[node.test.attribute.name], here)
+        if (side := missing_branch(node.test)) is None:
+            shared += unknown
+        else:
+            parts[side].update(unknown)
+        waiting += [(child, part) for child, part in zip(node.children, parts) if part]
+    return at_leaves, shared

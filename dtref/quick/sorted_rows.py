@@ -3,12 +3,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
+from math import inf
 from operator import itemgetter
 from typing import Any
 
 from ..data.table import Table
+from ..learners.cart.sides import SidedTable, StandIn
 from ..learners.rows import Rows
 from ..model.groups import missing_branch
 from ..rows import Weights
@@ -60,16 +62,33 @@ class SortedRows(Rows):
 
     def ordered(self, attribute: Attribute) -> list[int]:
         """Return the rows whose cell is known, from its lowest value to its highest."""
-        name, order = attribute.name, self.orders.get(attribute.name)
-        if order is None or len(order) > _RESORT_BELOW * len(self.weights):
-            cells = self.table.cells_of[name]
-            order = [row for row in self.weights if cells[row] is not None]
-            order.sort(key=cells.__getitem__)
-        elif name not in self._own and len(self.weights) < len(self.table.labels):
-            order = list(compress(order, gather(order)(self._members())))
-        self.orders[name] = order
-        self._own.add(name)
-        return order
+        if attribute.name not in self._own:
+            self.orders[attribute.name] = self._order(attribute)
+            self._own.add(attribute.name)
+        return self.orders[attribute.name]
+
+    def _order(self, attribute: Attribute) -> list[int]:
+        cells, order = self.table.cells_of[attribute.name], self.orders.get(attribute.name)
+        if order is not None and len(self.weights) == len(self.table.labels):
+            return order
+        if isinstance(attribute, StandIn) and attribute.filling == -inf:
+            return self._with_the_missing_first(attribute)
+        if order is not None and len(order) <= _RESORT_BELOW * len(self.weights):
+            return list(compress(order, gather(order)(self._members())))
+        known: Iterable[int] = self.weights
+        if not isinstance(self.table, SidedTable) or attribute.name in self.table.stand_ins:
+            known = [row for row in known if cells[row] is not None]
+        return sorted(known, key=cells.__getitem__)
+
+    def _with_the_missing_first(self, stand_in: StandIn) -> list[int]:
+        """Take the order that has them last, and move them to the front."""
+        assert isinstance(self.table, SidedTable)
+        (last, cells), _ = self.table.stand_ins[stand_in.original.name]
+        order = self.ordered(last)
+        known = len(order)
+        while known and cells[order[known - 1]] == inf:
+            known -= 1
+        return order[known:] + order[:known]
 
     def _members(self) -> bytearray:
         """Mark these rows. Bytes are looked up faster than keys, being so compact."""
