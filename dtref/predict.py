@@ -168,7 +168,7 @@ def _steps(tree: Tree, row: Row, end: int) -> tuple[str, ...]:
         position = parent
     if end and tree.is_empty(node.weights):
         steps[0] += " (no training rows: the node above answers)"
-    return tuple(reversed(steps))
+    return tuple(dict.fromkeys(reversed(steps)))  # each is said once
 
 
 def require_classes(tree: Tree, wanted: bool) -> None:

@@ -17,17 +17,35 @@ from ..model.learner import Learner
 from ..tables import show_weight
 
 _HEAVY = 2  # a mean weight over which it matters whether the weights are counts
+_LIGHT = 0.75  # and one under which the tree is plainly smaller
 _ON_THEIR_GUARD = ("c45", "chaid")  # against a column with many values
 
 
 def remarks(table: Table, learner: Learner, is_resampled: bool = False) -> Iterator[str]:
     """Yield them. `is_resampled` says that the rows will be dealt into folds."""
-    draws_rows = learner.algorithm == "forest" or isinstance(getattr(learner, "alpha", 0), str)
-    is_dealt = (is_resampled or draws_rows) and is_whole(table.weights)
-    if is_dealt or learner.algorithm == "chaid" or getattr(learner, "alpha", 0) == "1se":
+    if _rests_on_counts(table, learner, is_resampled):
         yield from _taken_as_counts(table)
     if learner.algorithm not in _ON_THEIR_GUARD:
         yield from _many_valued(table)
+
+
+def lesser_remarks(table: Table, learner: Learner, is_resampled: bool) -> Iterator[str]:
+    """Yield what a command may mention too, but is not worth a warning in a program."""
+    if learner.algorithm == "c45" and not _rests_on_counts(table, learner, is_resampled):
+        yield from _taken_as_counts(table)
+    mean = fsum(table.weights) / (len(table) - table.weights.count(0) or 1)
+    if 0 < mean < _LIGHT and learner.min_leaf:
+        yield (
+            f"the weights average {show_weight(mean)}, and a weight of 1 is taken for one row, so "
+            "the tree stops sooner than it would without them; to undo that, divide them by their "
+            "mean"
+        )
+
+
+def _rests_on_counts(table: Table, learner: Learner, is_resampled: bool) -> bool:
+    alpha = getattr(learner, "alpha", 0)
+    is_dealt = is_resampled or learner.algorithm == "forest" or isinstance(alpha, str)
+    return (is_dealt and is_whole(table.weights)) or learner.algorithm == "chaid" or alpha == "1se"
 
 
 def _taken_as_counts(table: Table) -> Iterator[str]:

@@ -64,7 +64,7 @@ def add_checkable_flags(
     add("--max-leaves", **WHOLE, help="cart: stop at so many, splitting the best leaf first")
     add("--min-split", type=number, metavar="WEIGHT", help="id3, cart: to be split")
     add("--min-gain", type=number, metavar="SCORE", help="id3, cart: for a test to be made")
-    add("--missing", help="rows with missing cells: fractional (default), side (cart) or drop")
+    add("--missing", help="fractional (default), side (cart; the ensembles' default) or drop")
     add("--thresholds", help="id3: observed (default) or midpoint")
     add("--discretize", help="id3: choose thresholds at each node (default) or once")
     add("--alpha", type=price, help="cart: the price of a leaf (default: 0)")

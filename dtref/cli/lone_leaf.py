@@ -18,13 +18,15 @@ from ..model.learner import Learner
 from ..tables import show_name
 
 _REASONS_SHOWN = 3
+_BY_SIDES = "--algorithm cart --missing side"
 
 
 def why_no_test(model: Model, table: Table) -> str:
     """Say why a model answers the same for every row."""
     learner: Any = getattr(model.learner, "cart", model.learner)  # that of its members
     rows = learner.start(model.learner.usable(table), quick_grower())
-    reason, advice = _reason_and_advice(rows, learner, model.learner)
+    found = _why_no_search(rows, learner)
+    reason, advice = found or _why_none_was_kept(rows, learner, model.learner)
     return f"{_name(model.learner)} made no test, because {reason}; {advice}"
 
 
@@ -32,13 +34,24 @@ def _name(learner: Learner) -> str:
     return "C4.5" if isinstance(learner, C45) else type(learner).__name__
 
 
-def _reason_and_advice(rows: Rows, learner: TreeLearner, asked: Learner) -> tuple[str, str]:
+def _why_no_search(rows: Rows, learner: TreeLearner) -> tuple[str, str] | None:
+    if rows.is_pure() and 0 in rows.table.costs:
+        return "only one class has a cost above 0", "check --class-weight"
     if rows.is_pure():
         return learner.why_no_search(rows).replace("its", "the"), "check --target"
     if learner.max_depth == 0:
         return "the maximum depth is 0", "raise --max-depth"
-    if not any(_has_two_values(rows, name) for name in rows.table.cells_of):
+    if getattr(learner, "max_leaves", None) == 1:
+        return "it may have only one leaf", "raise --max-leaves"
+    columns = [set(map(cells.__getitem__, rows.weights)) for cells in rows.table.cells]
+    if all(len(cells) == 1 for cells in columns):
         return "no column tells any two rows apart", "check --ignore, or add a column"
+    if learner.missing == "fractional" and all(len(cells - {None}) < 2 for cells in columns):
+        return "the rows differ only in which cells are missing", "try " + _BY_SIDES
+    return None
+
+
+def _why_none_was_kept(rows: Rows, learner: TreeLearner, asked: Learner) -> tuple[str, str]:
     if learner.is_too_light(rows):
         return f"the rows weigh less than min_split, {learner.min_split}", "lower --min-split"
     if isinstance(learner, CHAID):
@@ -46,7 +59,7 @@ def _reason_and_advice(rows: Rows, learner: TreeLearner, asked: Learner) -> tupl
         return found.reason, "lower --min-leaf" if found.winner else "try a higher --alpha-split"
     choice = reconsider(rows, learner)
     if choice.tied:
-        return _why_undone(learner, asked)
+        return _why_undone(rows, learner, asked)
     objections = [
         f"{show_name(each.attribute.name)}: {each.objection}"
         for each in choice.appraisals
@@ -55,22 +68,25 @@ def _reason_and_advice(rows: Rows, learner: TreeLearner, asked: Learner) -> tupl
     details = f" ({'; '.join(objections[:_REASONS_SHOWN])})" if objections else ""
     reason = f"at the root {choice.reason}{details}"
     if isinstance(learner, C45):
-        return reason, "try --min-leaf 1 --no-mdl, or --algorithm id3"
+        return reason, _laxer(learner, ["mdl"])
     return reason, "lower --min-gain" if "min_gain" in choice.reason else "lower --min-leaf"
 
 
-def _has_two_values(rows: Rows, name: str) -> bool:
-    cells = rows.table.cells_of[name]
-    return len({cells[row] for row in rows.weights} - {None}) > 1
-
-
-def _why_undone(learner: TreeLearner, asked: Learner) -> tuple[str, str]:
+def _why_undone(rows: Rows, learner: TreeLearner, asked: Learner) -> tuple[str, str]:
     """Say what became of the test that the root had."""
     if isinstance(learner, C45):
-        return (
-            "its tests were not expected to save any errors, and were pruned",
-            "try --no-prune --no-collapse --min-leaf 1, or --algorithm id3",
-        )
+        reason = "its tests were not expected to save any errors, and were pruned"
+        return reason, _laxer(learner, ["prune", "collapse"])
     if learner is asked:
         return "its tests were not worth their price, and were pruned", "try --alpha 0"
+    if asked.algorithm == "forest" and rows.table.costs:
+        return "the costs left one class in every bag", "bring those of --class-weight closer"
     return "no tree found one in what it had to learn", "try --algorithm cart"
+
+
+def _laxer(learner: C45, switches: list[str]) -> str:
+    """Advise the flags that would let C4.5 grow more, of those that are not yet given."""
+    flags = [f"--no-{name}" for name in switches if getattr(learner, name)]
+    if learner.min_leaf > 1:
+        flags.append("--min-leaf 1")
+    return "try " + ", or ".join(filter(None, [" ".join(flags), "--algorithm id3"]))

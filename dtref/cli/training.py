@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from math import fsum
 
-from ..api.remarks import remarks
+from ..api.remarks import lesser_remarks, remarks
 from ..api.weight_scale import scaled_up
 from ..base.disk import naming
 from ..base.words import counted, show_names
@@ -44,7 +44,8 @@ def read_training(options: Namespace, learner: Learner) -> tuple[Table, Learner]
         warn(options.data, (note for note in table.notes if note not in undecided))
         table, changes = scaled_up(table, learner)
     is_resampled = options.command == "evaluate" and options.test is None
-    for remark in chain(changes, remarks(table, learner, is_resampled)):
+    fit = table, learner, is_resampled
+    for remark in chain(changes, remarks(*fit), lesser_remarks(*fit)):
         tell(remark)
     return table, learner
 
@@ -91,7 +92,7 @@ def describe_fit(tree: Model, table: Table) -> None:
     """Say what the printed tree does not show."""
     pairs = [f"{c}={show_number(cost)}" for c, cost in zip(tree.classes, tree.costs) if cost != 1]
     if pairs:
-        tell(f"each row is counted as often as its class costs: {show_names(pairs)}")
+        tell(f"the model's weights include these costs of a mistake: {show_names(pairs)}")
     if tree.validation:
         tell(choice_in_words(tree))
     if not tree.depth:

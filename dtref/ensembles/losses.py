@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Where gradient boosting stands after a round: its scores, their loss, and the residuals.
 
-    for a number    loss = sum(weight * (number - score) ** 2)
+    for a number    loss = sqrt(sum(weight * (number - score) ** 2))
     for classes     loss = sum(weight * -ln(the probability of the row's class))
 
 Everything is kept by column: a list of the rows' figures for each class, or one for the number.
@@ -17,7 +17,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import exp, fsum, log, log1p
+from math import exp, fsum, hypot, log, log1p, sqrt
 from operator import mul, sub
 
 from ..data.table import Table
@@ -42,13 +42,10 @@ class Standing:
         """Work out the residuals and the loss."""
         if model.classes:
             residuals, losses = _for_classes(table.labels, scores, model.root.weights)
-        else:
-            residuals = [list(map(sub, table.labels, scores[0]))]
-            losses = list(map(mul, residuals[0], residuals[0]))
-        try:
             return cls(table, model, scores, residuals, fsum(map(mul, table.weights, losses)))
-        except OverflowError:
-            return cls(table, model, scores, residuals, float("inf"))
+        misses = list(map(sub, table.labels, scores[0]))
+        root = hypot(*map(mul, map(sqrt, table.weights), misses))  # no square can underflow
+        return cls(table, model, scores, [misses], root)
 
     def moved(self, steps: Mapping[int, Sequence[float]], vote: float) -> Standing:
         """Return the standing after some of the scores have moved by `vote` times their steps."""

@@ -163,6 +163,7 @@ def test_no_scale_of_weights_or_costs_stops_a_clear_cut(algorithm, weight):
         (["--algorithm", "chaid"], True),
         (["--algorithm", "forest", "--trees", 1], True),
         (["--algorithm", "cart", "--alpha", "1se"], True),
+        ([], True),
         (["--algorithm", "cart"], False),
     ],
 )
@@ -199,3 +200,32 @@ def test_a_leaf_that_pruning_left_says_so_and_its_advice_works(run):
     advice = said.split("; try ")[1].strip().split(", or ")
     for flags in advice:
         assert "made no test" not in run("fit", "lone-leaf", *flags.split())[1]
+
+
+XOR = "x,z,y\n" + "u,u,a\nu,v,b\nv,u,b\nv,v,a\n" * 3
+PLAIN = "x,y\n" + "u,a\nv,b\n" * 5
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "ending"),
+    [
+        ("x,y\n" + "1,a\n?,b\n" * 5, "", "are missing; try --algorithm cart --missing side"),
+        (PLAIN, "--algorithm cart --max-leaves 1", "raise --max-leaves"),
+        (PLAIN, "--algorithm cart --alpha 1", "were pruned; try --alpha 0"),
+        (PLAIN, "--algorithm id3 --min-split 11", "lower --min-split"),
+        (PLAIN, "--class-weight a=0", "has a cost above 0; check --class-weight"),
+        (PLAIN, "--algorithm forest --trees 2 --class-weight a=1e6", "--class-weight closer"),
+        (XOR, "", "; try --no-mdl --min-leaf 1, or --algorithm id3"),
+        (XOR, "--no-mdl --min-leaf 1", "; try --algorithm id3"),
+    ],
+)
+def test_the_reason_for_a_lone_leaf_is_the_true_one(cli, write, text, flags, ending):
+    assert cli("fit", write(text), *flags.split())[2].endswith(ending + "\n")
+
+
+@pytest.mark.parametrize(("weight", "is_said"), [(0.3, True), (0.74, True), (0.75, False)])
+def test_weights_that_are_kept_but_light_are_said_to_stop_the_tree_sooner(
+    cli, write, weight, is_said
+):
+    path = write("x,w,y\n" + f"u,{weight},a\nv,{weight},b\n" * 20)
+    assert ("the tree stops sooner" in cli("fit", path, "--weight", "w")[2]) == is_said

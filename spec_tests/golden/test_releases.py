@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import pytest
 
 import dtref
+from dtref.oracle import check
 
 from ..support import GOLDEN, ROOT, release
 from ..support.package import python
@@ -216,3 +217,9 @@ def test_a_users_subclass_is_pickled_as_itself():
 def test_an_old_pickle_may_hold_a_public_function_or_class(module, names):
     for name in names.split():
         assert pickle.loads(f"cdtref.{module}\n{name}\n.".encode()) is getattr(dtref, name)
+
+
+@each([path for path in MODELS if "forest" in path.name or "boosting" in path.name])
+def test_a_stored_ensemble_is_checked_by_the_rules_that_grew_it_even_if_saved_again(path):
+    model = dtref.loads(dtref.dumps(dtref.load(path)))
+    assert check(release.mixed_table() if model.classes else release.number_table(), model)

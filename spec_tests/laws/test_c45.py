@@ -204,3 +204,12 @@ def test_c13_the_checker_takes_either_reading_unless_it_is_told_to_take_j48s(tab
     assert [bool(check(table, tree, ours)) for tree in (mended, literal)] == [True, True]
     if shape(mended) != shape(literal):
         assert not check(table, mended, j48s)
+
+
+@given(st.lists(st.sampled_from("ab"), min_size=8, max_size=20), st.sampled_from([5, 6, 14]))
+def test_c13_nor_does_it_matter_that_even_steps_are_as_small_as_j48s_gap(labels, decimals):
+    """Each of those steps is charged for, though J48 overlooks about half."""
+    whole = range(1, len(labels) + 1)
+    tiny = [float(f"{step}e-{decimals}") for step in whole]
+    first, second = (fit(line(cells, labels)) for cells in (whole, tiny))
+    assert [node.weights for node in first.nodes] == [node.weights for node in second.nodes]

@@ -307,6 +307,7 @@ def test_t4_a_vote_is_halved_no_more_than_it_must_be():
     table = numbers(range(4), [0, 0, 8, 8])
     models = [fit(table, Boosting(1, rate)) for rate in (1.9, 3, 20)]
     assert [model.members[0].vote for model in models] == [1.9, 1.5, 1.25]
+    assert fit(numbers(range(4), [0, 0, 8e-200, 8e-200]), Boosting(1, 3)).members[0].vote == 1.5
     for vote in (20, 1.25, 0.625, 1.2):
         voted = replace(models[-1], members=(replace(models[-1].members[0], vote=vote),))
         assert bool(check(table, voted)) == (vote == 1.25)

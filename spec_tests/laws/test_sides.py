@@ -224,3 +224,12 @@ def test_g21_of_equal_gains_the_older_leaf_is_split_and_the_working_says_why_the
     assert "used up max_leaves" in explain(table, learner, node="2").render()
     with refuses("max_leaves"):
         CART(max_leaves=0)
+
+
+def test_g17_the_working_says_where_the_listed_cuts_have_the_missing_rows():
+    """Known against missing is no threshold, and is not listed as one."""
+    above, below = (
+        explain(line([1, 2, 3, None], each), SIDE).render() for each in ("aaab", "abba")
+    )
+    assert ('under "above"' in above, 'under "at most"' in below) == (True, True)
+    assert re.search(r"known +\[3, 0\] +\[0, 1\] +0.3750? +best", above)

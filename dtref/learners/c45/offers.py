@@ -22,6 +22,7 @@ from .j48 import EPSILON, Scoring, at_least, exceeds
 
 VALUE_GAP = 1e-5  # in J48, no cut falls between values that are this close
 _GAP_DECIMALS = 5
+_SPARSE = 10  # such gaps, on average, from one value to the next
 SIDE_SHARE = 0.1  # each side of a cut needs this share of the average class's weight,
 SIDE_CAP = 25  # but no more than this
 
@@ -120,9 +121,13 @@ def is_charged_as_in_j48(table: Table, attribute: Attribute) -> bool:
     """Tell whether the gaps that J48 overlooks are free of charge, though they may be cut.
 
     In a column with five decimals, rounding hides some of the smallest steps from J48. Not to
-    charge for those keeps the trees that J48 grows from such data.
+    charge for those keeps the trees that J48 grows from such data. That is done only where such
+    steps are rare, so that the charge hardly depends on the column's unit.
     """
-    return table.decimals(attribute) == _GAP_DECIMALS
+    if table.decimals(attribute) != _GAP_DECIMALS:
+        return False
+    values = table.distinct(attribute)
+    return values[-1] - values[0] >= _SPARSE * VALUE_GAP * (len(values) - 1)
 
 
 def _j48_threshold(rows: Rows, attribute: Attribute, low: float, high: float, snap: bool) -> float:

@@ -85,7 +85,9 @@ def _rated(test: Claim, division: Division, gain: float) -> Candidate:
 
 
 def _needs_five_decimals(values: Sequence[float]) -> bool:
-    return all(round(x, 5) == x for x in values) and any(round(x, 4) != x for x in values)
+    """Rule C13's exception, which holds only if the values are on average 1e-4 apart or more."""
+    needs_five = all(round(x, 5) == x for x in values) and any(round(x, 4) != x for x in values)
+    return needs_five and values[-1] - values[0] >= 10 * 1e-5 * (len(values) - 1)
 
 
 class J48Growth(Judge):

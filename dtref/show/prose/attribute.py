@@ -23,9 +23,13 @@ FRACTIONS_NOTE = Note(
 )
 _SIDE_NOTE = Note(
     "The rows whose cell is missing go together to one side. Each test is tried with them on "
-    "either side, and so is the test of known against missing. For a number, the cuts that are "
-    "listed have them on the side that proved best."
+    "either side, and so is the test of known against missing."
 )
+_MISSING_ABOVE = (
+    'The missing rows do best under "above", so these cuts count them there. '
+    'The cut called "known" parts them from all the others.'
+)
+_MISSING_AT_MOST = 'The missing rows do best under "at most", so these cuts count them there.'
 
 
 def as_fractions(weights: Sequence[float]) -> list[str]:
@@ -126,6 +130,8 @@ class AttributeStory(Story):
                 f"weight of {show_weight(scan['minimum'])}."
             )
             yield from self.about_the_sides()
+        if "missing_are_above" in scan:
+            yield Words(_MISSING_ABOVE if scan["missing_are_above"] else _MISSING_AT_MOST)
         header = ["threshold", "at most", "above", self.gain, *["gain ratio"] * by_ratio, ""]
         rows = [header]
         for cut in listed:

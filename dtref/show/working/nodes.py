@@ -177,7 +177,9 @@ class ScoreWorking(Working):
 
         def line(cut: int, sides: Branches) -> Record:
             return {
-                "threshold": attribute.show(threshold(cut)),
+                "threshold": "known"
+                if survey.ends[cut][1] == inf
+                else attribute.show(threshold(cut)),
                 "below": list(sides[0]),
                 "above": list(sides[1]),
                 "gain": scores[cut],
@@ -188,6 +190,7 @@ class ScoreWorking(Working):
 
         plotted = sorted({chosen, cuts[-1], *cuts[:: len(cuts) // _PLOTTED + 1]})
         return {
+            **({"missing_are_above": appraisal.stand_in.filling > 0} if appraisal.stand_in else {}),
             "count": len(cuts),
             "gaps": survey.values - 1 - (survey.ends[0][0] == -inf),
             "minimum": round(self.least_side(rows, survey.known), 5),

@@ -42,30 +42,27 @@ def judge_bags(
 ) -> Iterator[Verdict]:
     """The problem's rows must be in canonical order, and their weights without the costs."""
     forest: Any = problem.learner
-    if reason := _why_bags_are_unknown(problem, costs, first_version_of(model)):
-        yield Verdict(0, unchecked=(Finding("bags", reason),))
-        return
-    problem, attributes = _with_counts_as_rows(problem), len(problem.attributes)
+    is_by_weight = first_version_of(model) >= 3  # before, a pick multiplied a row's own weight
+    if is_by_weight and _are_counts(problem):
+        if fsum(problem.weights) > max(20_000, 4 * len(problem.rows)):
+            reason = "its weights count too many rows for the bags to have been picked one by one"
+            yield Verdict(0, unchecked=(Finding("bags", reason),))
+            return
+        problem = _with_counts_as_rows(problem)
+    attributes, size = len(problem.attributes), len(problem.rows)
     features = forest.features or max(isqrt(attributes) if problem.classes else attributes // 3, 1)
-    chances = [w * costs.get(row[-1], 1) for row, w in zip(problem.rows, problem.weights)]
-    pick = fsum(problem.weights) / len(chances)  # what each adds to the bag
+    costed = [w * costs.get(row[-1], 1) for row, w in zip(problem.rows, problem.weights)]
+    chances = costed if is_by_weight else [1.0] * size
+    adds = [fsum(problem.weights) / size] * size if is_by_weight else costed  # for each pick
     outside: dict[int, list[Claim]] = {}  # for each row, the trees that never picked it
     for number, root in enumerate(roots):
         seed = stream_output(forest.seed, number)
         picks = _picks(seed, chances)
-        bag = replace(problem, weights=tuple(pick * picks[row] for row in range(len(chances))))
+        bag = replace(problem, weights=tuple(adds[row] * picks[row] for row in range(size)))
         yield _DrawingReferee(bag, dialect, stream_output(seed, 0), features).judge(root)
-        for row in set(range(len(chances))) - picks.keys():
+        for row in set(range(size)) - picks.keys():
             outside.setdefault(row, []).append(root)
     yield Verdict(0, tuple(_wrong_score(problem, model, outside)))
-
-
-def _why_bags_are_unknown(problem: Problem, costs: Costs, version: int) -> str:
-    if version < 3 and {*problem.weights, *costs.values()} != {1}:
-        return "until model version 3, bags were not drawn by weight; fit the forest again"
-    if _are_counts(problem) and fsum(problem.weights) > max(20_000, 4 * len(problem.rows)):
-        return "its weights count too many rows for the bags to have been picked one by one"
-    return ""
 
 
 def _are_counts(problem: Problem) -> bool:
@@ -73,8 +70,6 @@ def _are_counts(problem: Problem) -> bool:
 
 
 def _with_counts_as_rows(problem: Problem) -> Problem:
-    if not _are_counts(problem):
-        return problem
     rows = tuple(
         row for row, count in zip(problem.rows, problem.weights) for _ in range(int(count))
     )
