@@ -22,7 +22,7 @@ from ..model.ensemble import Ensemble
 from ..model.learner import Learner
 from ..model.tree import Tree
 from ..store import model, strict_json
-from . import foreign
+from . import arrays
 from .advice.hints import Hints
 from .dialects import Dialect, DialectName, require_checkable
 from .judge.against_j48 import J48Referee
@@ -31,13 +31,15 @@ from .judge.ensembles.model import judge_ensemble
 from .judge.referee import Referee
 from .judge.submission import Submission
 from .problem import Problem
+from .scikit_learn import reading
+from .scikit_learn.family import judge_model
 from .verdict import Verdict
 from .written import read_claim, typed_as_tested
 from .written.items import is_json_tree
 
 
 def check(
-    table: Table,
+    table: Table | tuple[Any, ...],
     tree: Any,
     learner: Learner | None = None,
     *,
@@ -47,11 +49,11 @@ def check(
 ) -> Verdict:
     """Check each node of a tree on the rows that reach it, accepting every legitimate answer.
 
-    `tree` is a dtref `Tree` or `Ensemble`, a fitted scikit-learn tree, JSON or a nested dict
-    (parsed or not), indented lines such as dtref and J48 print, or IF-THEN rules. The first two
-    bring their own learner. `dialect` names the conventions in which its program differs, such as
-    "one-vs-rest". A dtref tree also brings its `class_weight`. If it chose its alpha, it is
-    checked at that alpha: the choice is not.
+    `table` may be `(X, y)` or `(X, y, sample_weight)`. `tree` is a dtref model, a fitted tree,
+    forest or boosted model of scikit-learn, JSON or a nested dict (parsed or not), indented lines
+    such as dtref and J48 print, or IF-THEN rules. The first two bring their own learner and
+    `class_weight`. `dialect` names the conventions in which its program differs, such as
+    "one-vs-rest". A dtref tree that chose its alpha is checked at that alpha: the choice is not.
 
     >>> import dtref
     >>> print(check(dtref.sample("weather"), {"class": "Yes"}, dtref.ID3()))  # doctest: +ELLIPSIS
@@ -63,13 +65,16 @@ def check(
     at Outlook = Overcast: a leaf is missing here
     ...
     """
-    table = full_table(table)
-    names = name_list("dialect", dialect)
+    names, kind = name_list("dialect", dialect), reading.kind_of(tree)
+    table = _as_table(table, tree)
+    if kind and learner is None:
+        return judge_model(with_costs(table, class_weight), tree, kind, names)
+    if kind not in (None, "tree"):
+        raise OptionError(
+            "an ensemble of scikit-learn is checked by its own options; give no learner"
+        )
     document, own = understand(tree, [attribute.name for attribute in table.attributes])
     table = typed_as_tested(document, table)
-    if learner is None and foreign.is_scikit_learn(tree):
-        own = foreign.scikit_learn_learner(tree, table)
-        names += foreign.SCIKIT_LEARN_DIALECTS
     if learner is None and own is None:
         raise OptionError("this tree does not say how it was grown; give a learner (--algorithm)")
     learner = or_default(learner or own)
@@ -100,6 +105,14 @@ def check(
     return replace(verdict, valid_if=tuple(Hints([submission]).valid_if(rules, submission)))
 
 
+def _as_table(data: Any, tree: Any) -> Table:
+    if not isinstance(data, tuple):
+        return full_table(data)
+    if reading.kind_of(tree):
+        return arrays.for_scikit_learn(data, tree)
+    return arrays.for_document(data, understand(tree, [])[0])
+
+
 def as_recorded(document: dict[str, Any], learner: Any, table: Table) -> tuple[Learner, Any]:
     """Return the learner with the alpha that a model chose, and the model's class weights."""
     task = model.KINDS[document["kind"]]
@@ -121,8 +134,9 @@ def as_recorded(document: dict[str, Any], learner: Any, table: Table) -> tuple[L
 
 def understand(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
     """Return a tree as parsed JSON or as text, with its learner if it names one."""
-    if foreign.is_scikit_learn(tree):
-        return foreign.scikit_learn_json(tree, names), None
+    if reading.kind_of(tree):
+        names = reading.names_of(tree, names)
+        return reading.tree_json(tree.tree_, names, reading.classes_of(tree)), None
     tree = getattr(tree, "tree_", tree)
     if type(tree) is trees.Tree:
         tree = tree.to_json()

@@ -23,6 +23,8 @@ DialectName = Literal[
     "single-precision",
     "missing-to-one-side",
     "min-gain-by-share",
+    "tiny-gain-stop",
+    "drops-idle-attributes",
 ]
 DIALECTS = {
     "one-vs-rest": "a nominal test is one value against the others",
@@ -30,9 +32,11 @@ DIALECTS = {
     "no-reuse": "no attribute is used twice on a path",
     "idle-tests": "where nothing gains, a node may have a test that tells nothing",
     "min-leaf-in-rows": "min_leaf and min_split count rows, not weight",
-    "single-precision": "cells are held as 32-bit floats",
+    "single-precision": "numbers are held as 32-bit floats",
     "missing-to-one-side": "rows with a missing cell all take one branch, or none",
     "min-gain-by-share": "a score is scaled by its node's share of the weight for min_gain",
+    "tiny-gain-stop": "growth may stop where weight times score is under 1e-6",
+    "drops-idle-attributes": "an attribute that gains nothing is not tried again further down",
 }
 _LARGEST_SINGLE = 3.4028234663852886e38
 
@@ -101,6 +105,11 @@ class Dialect:
     def by_side(self) -> bool:
         """Whether the rows that lack a cell go to one child, which is part of the test."""
         return bool(self.learner.missing == "side")
+
+    @property
+    def precision(self) -> float:
+        """The share of a weight, a target or a score that a few roundings may lose."""
+        return 1e-6 if "single-precision" in self.names else 0.0
 
     @property
     def once(self) -> bool:

@@ -49,7 +49,7 @@ class Failure(Stored, Displayable):
         return title + "\n\n" + indent("\n".join(lines), "  ")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report(Stored, Displayable):
     """The result of `conform`. It is true if enough trees were checked and none failed."""
 
@@ -98,3 +98,5 @@ class Report(Stored, Displayable):
             lines.append(_THOROUGH)
         lines.append(f"{self.passed} passed, {self.failed} failed, {self.skipped} skipped")
         return "\n".join(lines)
+
+    __repr__ = __str__  # which is what a failing `assert` shows

@@ -32,6 +32,7 @@ class Finding(Stored, Displayable):
     task: str = CLASSIFICATION  # in regression, `counts` and each branch are a weight and a mean
     member: int | None = None  # the tree of an ensemble, counting from 1
     node: str | None = None  # what `explain` takes to work out this place
+    foreign: bool = False  # whether another library grew it, so that `explain` cannot
 
     def __str__(self) -> str:
         """Give what it takes to confirm the finding by hand."""
@@ -55,11 +56,11 @@ class Finding(Stored, Displayable):
                 )
         words = ["--member", str(self.member)] if self.member else []
         words += ["--node", self.node] if self.node else []
-        lines += [f"{SEE}explain {shlex.join(words)}"] if words else []
+        lines += [f"{SEE}explain {shlex.join(words)}"] if words and not self.foreign else []
         return "\n".join(lines)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Verdict(Stored, Displayable):
     """The result of `check`. It is true only if the whole tree was checked and passed."""
 
@@ -107,6 +108,8 @@ class Verdict(Stored, Displayable):
         if total > len(shown):
             lines.append(f"and {total - len(shown)} more, which --json lists")
         return "\n".join([*lines, *(f"valid if {dialect}" for dialect in self.valid_if)])
+
+    __repr__ = __str__  # which is what a failing `assert` shows
 
 
 def _with_mean(weight: float, mean: float) -> str:

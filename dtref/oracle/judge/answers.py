@@ -88,7 +88,7 @@ class Answers:
 
     def fault(self, problem: Problem, dialect: Dialect, root: Claim) -> Finding | None:
         """Return the first answer that contradicts a tree, which must have been judged."""
-        slack = 0.0 if problem.classes else rounding_slack(problem)
+        slack = 0.0 if problem.classes else rounding_slack(problem, dialect.precision)
         for position, query in enumerate(problem.queries):
             end, path = _end_for(held(query, problem, dialect), problem, dialect, root)
             labels, shares = _right_answers(end, held(query, problem, dialect), problem, dialect)

@@ -21,6 +21,7 @@ from .search import forgiving, send
 from .targets import Examples
 
 Options = list[tuple[Any, Optional[Division]]]  # (the fixed cut behind it, if any; the test)
+_TINY_GAIN = 1e-6
 _MOST_ABSENT = 100  # values; with more, dtref's branches may change places
 
 
@@ -36,6 +37,7 @@ class Choices(Judge):
             if dialect.once and attribute.type != NOMINAL:
                 cuts = self.finalists(self.divisions(self.root, column) or [], column)
                 self.fixed[column] = [cut and cut.description for cut in cuts]
+        self._idle: dict[Claim, set[int]] = {}  # the attributes that gained nothing at each test
         self._has_tied_cuts = any(cuts[1:] for cuts in self.fixed.values())  # before any narrowing
 
     def parts(self, test: Claim, rows: Examples) -> list[Examples]:
@@ -43,6 +45,15 @@ class Choices(Judge):
         if self.dialect.by_side:
             return to_side(self.sides(test, rows)[0], parts, unknown) if unknown else parts
         return self.policy([*parts, strays] if strays else parts, unknown)[: len(parts)]
+
+    def below(self, place: Place, claim: Claim) -> list[Place]:
+        if "drops-idle-attributes" in self.dialect.names:
+            self._idle[claim] = {
+                column
+                for column, choices in self.options(place).items()
+                if any(not x or x.gains_nothing(self.dialect.criterion) for _, x in choices)
+            }
+        return super().below(place, claim)
 
     def sides(self, test: Claim, rows: Examples) -> list[int]:
         """Return the child that takes the missing cells, or if that is unsaid each best one."""
@@ -106,6 +117,8 @@ class Choices(Judge):
                 options[column] = self._fixed_options(column, divisions)
             else:
                 options[column] = [(None, each) for each in self.finalists(divisions, column)]
+        for column in self._idle.get(place.steps[-1][0], ()) if place.steps else ():
+            options.get(column, []).append((None, None))  # it may have put nothing forward
         return options
 
     def winners(self, options: dict[int, Options]) -> Iterator[tuple[int, Division]]:
@@ -138,6 +151,10 @@ class Choices(Judge):
         """Tell whether a test gains too little to be insisted on."""
         if self.dialect.stops_at_zero_gain and division.gains_nothing(self.dialect.criterion):
             return True
+        if "tiny-gain-stop" in self.dialect.names:
+            score = division.score(self.dialect.criterion) - division.slack
+            if score * division.unit * division.weight < _TINY_GAIN:
+                return True
         least = self.learner.min_gain
         return least > 0 and self.worth(place, division) < least + self._doubt(division)
 
@@ -166,7 +183,7 @@ class Choices(Judge):
     def _doubt(self, division: Division) -> float:
         share = min(self.learner.min_gain, 1) if division.is_whole else 1
         share = self.learner.min_gain if self.dialect.criterion == "variance" else share
-        return (LEEWAY + NOISE) * share + 1e-14 * division.unit
+        return (LEEWAY + NOISE) * share + (1e-14 + division.slack) * division.unit
 
     def _fixed_options(self, column: int, divisions: list[Division]) -> Options:
         options: Options = []

@@ -97,4 +97,5 @@ class Prices:
         return self._known[key]
 
     def _margin(self, place: Place) -> float:
-        return self._noise * (len(place.rows) + 1)
+        rounding = self._choices.rounding(place.rows) * self._choices.share(place)
+        return (self._noise + rounding) * (len(place.rows) + 1)

@@ -108,7 +108,8 @@ class Referee(Choices):
                 self._unchecked.append(self._finding(leaf, "in-doubt", reason))
             return
         unit = self.target.impurity(top.counts, "") if self.dialect.criterion == "variance" else 1
-        for leaf, instead in passed_over(places, savings, (LEEWAY + NOISE) * unit):
+        margin = (LEEWAY + NOISE) * unit + 2 * self.rounding(top.rows)
+        for leaf, instead in passed_over(places, savings, margin):
             reason = f"it should have been split before the node at {' AND '.join(instead.path())}"
             if self._has_guessed:
                 reason += ", unless missing cells went to the other of two tied sides"

@@ -23,6 +23,7 @@ class Division:
     """The class weights that a test sends down each branch, and the weight it cannot place."""
 
     unit = 1.0  # what a score is multiplied by, to be compared with `min_gain` or shown
+    slack = 0.0  # how far the judged program's own rounding may move a score at this node
     missing: int | None = None  # the branch that includes the rows without the cell, if one does
 
     def __init__(
@@ -48,8 +49,8 @@ class Division:
 
     def gains_nothing(self, criterion: str) -> bool:
         """Tell whether every branch has the same mix of classes."""
-        if not self.is_whole:
-            return self.score(criterion) <= LEEWAY + NOISE
+        if self.slack or not self.is_whole:
+            return self.score(criterion) <= LEEWAY + NOISE + self.slack
         known = sum(self.sizes)
         return all(
             count * known == size * total
@@ -88,8 +89,8 @@ def impurity_of(counts: Sequence[float], gini: bool, number: Any, logarithm: Any
 def beats(first: Division, second: Division, criterion: str) -> bool:
     """Tell whether the first of two divisions of one node is the better, and not just tied."""
     lead = first.score(criterion) - second.score(criterion)
-    if criterion == "variance" or not (first.is_whole and second.is_whole):
-        return lead > LEEWAY + NOISE
+    if criterion == "variance" or first.slack or not (first.is_whole and second.is_whole):
+        return lead > LEEWAY + NOISE + first.slack
     if abs(lead) > LEEWAY + 1e-13 * first.weight:
         return lead > 0
     if _unordered(first) == _unordered(second) or first.gains_nothing(criterion):

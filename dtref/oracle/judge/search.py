@@ -6,7 +6,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate, combinations
+from functools import cached_property
+from itertools import accumulate, chain, combinations
 from math import inf
 from typing import Any
 
@@ -28,7 +29,7 @@ class Search:
 
     def __init__(self, problem: Problem, dialect: Dialect) -> None:
         self.problem, self.dialect, self.learner = problem, dialect, dialect.learner
-        self.target = target_of(problem)
+        self.target = target_of(problem, dialect.precision)
         self.count = self.target.count
         drops = self.learner.missing == "drop"
         self.root: Examples = [
@@ -39,7 +40,25 @@ class Search:
 
     def divide(self, parts: Sequence[Examples], unknown: Examples) -> Division:
         branches = list(map(self.count, parts))
-        return self.target.divider(branches, unknown)(branches, None, [*map(len, parts)])
+        division = self.target.divider(branches, unknown)(branches, None, [*map(len, parts)])
+        self._blur([division], [*chain(*parts), *unknown])
+        return division
+
+    @cached_property
+    def root_sums(self) -> Sums:
+        return self.count(self.root)
+
+    def rounding(self, rows: Examples) -> float:
+        """Return how far the judged program's arithmetic may move the impurity of some rows."""
+        if not self.dialect.precision:
+            return 0.0
+        sizes = map(self.target.mean_square, (self.count(rows), self.root_sums))
+        return self.dialect.precision * sum(sizes)
+
+    def _blur(self, divisions: Sequence[Division], rows: Examples) -> None:
+        if divisions and (rounding := self.rounding(rows)):
+            for each in divisions:
+                each.slack = rounding / (each.unit or 1)
 
     def divisions(self, rows: Examples, column: int) -> list[Division] | None:
         """Return an attribute's tests, admissible or not; None if there are too many to try."""
@@ -64,6 +83,7 @@ class Search:
         else:
             make = self.target.divider(lines, unknown)
             found = [_made(make, *way) for way in ways]
+        self._blur(found, rows)
         criterion = self.dialect.criterion
         top = best(found, criterion) if is_wide else None
         is_in_doubt = top and (top.gains_nothing(criterion) or not self.must_consider(top))
@@ -133,6 +153,7 @@ class Search:
     def may_take(self, division: Division) -> bool:
         """Tell whether two branches have `min_leaf`, or are within rounding of it."""
         floor = forgiving(self.learner.min_leaf)
+        floor *= 1 if division.is_whole else 1 - self.dialect.precision
         return len([size for size in self.sizes(division) if size > 0 and size >= floor]) >= 2
 
     def must_consider(self, division: Division) -> bool:
@@ -141,7 +162,8 @@ class Search:
         Beside fractions even a whole weight is in doubt: 3.4 - 2.4 is under 1.
         """
         is_exact = "min-leaf-in-rows" in self.dialect.names or division.is_whole
-        floor = self.learner.min_leaf + (0 if is_exact else LEEWAY)
+        least = self.learner.min_leaf
+        floor = least + (0 if is_exact else LEEWAY + self.dialect.precision * least)
         return len([size for size in self.sizes(division) if size > 0 and size >= floor]) >= 2
 
     def finalists(self, divisions: Sequence[Division], column: int) -> list[Division | None]:

@@ -36,8 +36,8 @@ class Classes:
 
     settled = "its rows have one class"
 
-    def __init__(self, problem: Problem) -> None:
-        self._classes = problem.classes
+    def __init__(self, problem: Problem, precision: float = 0.0) -> None:
+        self._classes, self._precision = problem.classes, precision
         self.positions = {label: position for position, label in enumerate(problem.classes)}
 
     def count(self, rows: Examples) -> Sums:
@@ -60,10 +60,16 @@ class Classes:
     def impurity(self, sums: Sums, criterion: str) -> float:
         return float(impurity_of(sums, criterion == "gini", float))
 
+    def mean_square(self, sums: Sums) -> float:
+        """Return the size of the terms that a program subtracts to find an impurity."""
+        return 1.0
+
     def majorities(self, sums: Sums) -> list[Any]:
         """Return the classes that a leaf may have."""
         total = sum(sums)
-        floor = max(sums) - (0 if isinstance(total, int) else (LEEWAY + NOISE) * total)
+        floor = max(sums) - (
+            0 if isinstance(total, int) else (LEEWAY + NOISE + self._precision) * total
+        )
         return [label for label, count in zip(self._classes, sums) if count >= floor]
 
     def wrong_answer(self, claim: Claim, rows: Examples, sums: Sums) -> Objection:
@@ -85,11 +91,11 @@ class Numbers(Classes):
 
     settled = "its rows have one number"
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, precision: float = 0.0) -> None:
         exact = {row[-1]: Fraction(row[-1]) for row in problem.rows if row[-1] is not None}
         self._scale = max((each.denominator for each in exact.values()), default=1)
         self.positions = {number: int(each * self._scale) for number, each in exact.items()}
-        self.slack = rounding_slack(problem)
+        self.slack = rounding_slack(problem, precision)
 
     def count(self, rows: Examples) -> Sums:
         sums: list[Any] = [0, 0, 0, 0]
@@ -121,6 +127,9 @@ class Numbers(Classes):
 
     def mean(self, sums: Sums) -> float:
         return float(Fraction(sums[2], (sums[1] or 1) * self._scale))
+
+    def mean_square(self, sums: Sums) -> float:
+        return self.impurity(sums, "") + self.mean(sums) * self.mean(sums)
 
     def right_answer(self, rows: Examples, sums: Sums) -> tuple[str, float, float]:
         """Return what a node's number is called, what it is, and by how much it may be missed."""
@@ -173,7 +182,7 @@ class _NumberDivision(Division):
         return self._share
 
     def gains_nothing(self, criterion: str) -> bool:
-        return self._share <= LEEWAY + NOISE
+        return self._share <= LEEWAY + NOISE + self.slack
 
 
 def _spread(sums: Sums) -> Any:
@@ -181,11 +190,12 @@ def _spread(sums: Sums) -> Any:
     return sums[3] * sums[1] - sums[2] * sums[2]
 
 
-def rounding_slack(problem: Problem) -> float:
-    """Return how far adding up a table's numbers in doubles may move a mean."""
+def rounding_slack(problem: Problem, precision: float = 0.0) -> float:
+    """Return how far adding up a table's numbers may move a mean."""
     pairs = zip(problem.rows, problem.weights)
-    return 1e-13 * max((abs(row[-1] or 0.0) for row, weight in pairs if weight), default=0.0)
+    largest = max((abs(row[-1] or 0.0) for row, weight in pairs if weight), default=0.0)
+    return (precision or 1e-13) * largest
 
 
-def target_of(problem: Problem) -> Classes:
-    return Numbers(problem) if problem.task == REGRESSION else Classes(problem)
+def target_of(problem: Problem, precision: float = 0.0) -> Classes:
+    return (Numbers if problem.task == REGRESSION else Classes)(problem, precision)

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from math import exp, frexp, fsum, isclose, log, sqrt
+from math import exp, frexp, fsum, inf, isclose, log, sqrt
 from typing import Any
 
 from ....data.table import REGRESSION
@@ -20,7 +20,7 @@ from ..referee import Referee
 from ..scores import LEEWAY
 from ..targets import Examples, Numbers, Sums
 
-_Scores = list[list[float]]  # for each row
+Scores = list[list[float]]  # for each row
 _LOST_IN_ROUNDING = 1e-6  # of the numbers that residuals are differences of
 
 
@@ -112,9 +112,9 @@ def judge_boosting(
     size = 0.0 if problem.classes else max(abs(row[-1]) for row in problem.rows)
     members = list(zip(roots, model["members"]))
     for first in range(0, len(members), len(moved) or 1):
-        residuals = [_left_over(problem, r[-1], s, present) for r, s in zip(problem.rows, scores)]
+        residuals = [left_over(problem, r[-1], s, present) for r, s in zip(problem.rows, scores)]
         in_round = dict(zip(moved, members[first : first + len(moved)]))
-        steps = {output: _steps(root, problem) for output, (root, _) in in_round.items()}
+        steps = {output: steps_of(root, problem) for output, (root, _) in in_round.items()}
         loss_at = partial(_loss, problem, scores, steps, present)
         vote = members[first][1].get("vote")
         if first_version_of(model) < 3:  # no round was shortened then
@@ -127,17 +127,18 @@ def judge_boosting(
             yield _ResidualReferee(part, dialect, len(present), size).judge(root)
             faults = wrong_figure("output", member.get("output"), output)
             yield Verdict(0, tuple(faults + wrong_figure("vote", member.get("vote"), vote, 0)))
-        scores = _moved(scores, steps, vote)
+        scores = moved_on(scores, steps, vote)
 
 
-def _steps(root: Claim, problem: Problem) -> list[float]:
+def steps_of(root: Claim, problem: Problem) -> list[float]:
+    """Return a judged tree's number for each training row."""
     return [
         fsum(share * float(end.label or 0) for end, share in leaves_reached(root, row, problem))
         for row in problem.rows
     ]
 
 
-def _moved(scores: _Scores, steps: Mapping[int, Sequence[float]], vote: float) -> _Scores:
+def moved_on(scores: Scores, steps: Mapping[int, Sequence[float]], vote: float) -> Scores:
     return [
         [score + vote * steps[k][row] if k in steps else score for k, score in enumerate(each)]
         for row, each in enumerate(scores)
@@ -146,14 +147,14 @@ def _moved(scores: _Scores, steps: Mapping[int, Sequence[float]], vote: float) -
 
 def _loss(
     problem: Problem,
-    scores: _Scores,
+    scores: Scores,
     steps: Mapping[int, Sequence[float]],
     present: list[int],
     vote: float,
 ) -> float:
     """Return the mean loss after a round with this vote: for a number, as a root mean square."""
     losses = []
-    for row, weight, each in zip(problem.rows, problem.weights, _moved(scores, steps, vote)):
+    for row, weight, each in zip(problem.rows, problem.weights, moved_on(scores, steps, vote)):
         if problem.classes:
             top, own = max(each[k] for k in present), each[problem.classes.index(row[-1])]
             losses.append(weight * (top - own + log(fsum(exp(each[k] - top) for k in present))))
@@ -182,9 +183,10 @@ def _halved(vote: float, loss_at: Callable[[float], float]) -> float:
     return vote
 
 
-def _left_over(
+def left_over(
     problem: Problem, target: Any, scores: Sequence[float], present: list[int]
 ) -> dict[int, float]:
+    """Return a row's residual for each score."""
     if not problem.classes:
         return {0: target - scores[0]}
     top, own = max(scores[k] for k in present), problem.classes.index(target)
@@ -195,26 +197,28 @@ def _left_over(
     }
 
 
-class _Steps(Numbers):
+class Steps(Numbers):
     """For classes, a node's number is Newton's step."""
 
-    def __init__(self, problem: Problem, classes: int) -> None:
+    def __init__(self, problem: Problem, classes: int, blur: float = 0.0) -> None:
+        """`blur` is how far the judged program's rounding may move each probability."""
         super().__init__(problem)
-        self.classes = classes
+        self.classes, self._blur = classes, blur
 
     def right_answer(self, rows: Examples, sums: Sums) -> tuple[str, float, float]:
         bend = fsum(weight * abs(row[-1]) * (1 - abs(row[-1])) for row, weight in rows)
         if bend < 1e-150 * sums[0] or not bend:
-            return "step", 0.0, 0.0
+            return "step", 0.0, inf if self._blur else 0.0
         factor = (self.classes - 1) / self.classes if self.classes > 2 else 1
         reach = fsum(weight * abs(row[-1]) for row, weight in rows) / bend
-        return "step", factor * self.mean(sums) * sums[0] / bend, LEEWAY * reach
+        slack = LEEWAY * reach + self._blur * (1 + reach) * sums[0] / bend
+        return "step", factor * self.mean(sums) * sums[0] / bend, slack
 
 
 class _ResidualReferee(Referee):
     def __init__(self, problem: Problem, dialect: Dialect, classes: int, size: float) -> None:
         super().__init__(problem, dialect)
-        self.target = numbers = _Steps(problem, classes) if classes else Numbers(problem)
+        self.target = numbers = Steps(problem, classes) if classes else Numbers(problem)
         numbers.slack += 1e-13 * size
         self._size = size
 

@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: MIT
+"""(X, y) or (X, y, sample_weight), as the table that a model was fitted on."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..data.frames import Frame, to_frame, to_list
+from ..data.table import CLASSIFICATION, REGRESSION, Table, Task, build_table
+from ..data.values import plain
+from ..errors import DataError, excerpt
+from ..store import strict_json
+from ..store.model import KINDS, attribute_from_json
+
+
+def for_scikit_learn(data: tuple[Any, ...], model: Any) -> Table:
+    """It takes every cell for a number: booleans, categories and text too."""
+    frame, y, weights = _unpacked(data, getattr(model, "feature_names_in_", None))
+    columns = {name: _numbers(name, cells) for name, cells in frame.columns.items()}
+    task: Task = CLASSIFICATION if hasattr(model, "classes_") else REGRESSION
+    return _table(columns, y, weights, {}, task)
+
+
+def for_document(data: tuple[Any, ...], document: Any) -> Table:
+    """A dtref model says what its columns and its task are. Else a y with fractions is a number."""
+    if isinstance(document, dict) and document.get("format") == "dtref":
+        own = list(map(attribute_from_json, strict_json.list_of(document, "attributes", dict)))
+        frame, y, weights = _unpacked(data, [attribute.name for attribute in own])
+        declared = {attribute.name: attribute.values for attribute in own if attribute.values}
+        return _table(frame.columns, y, weights, declared, KINDS[document["kind"]])
+    frame, y, weights = _unpacked(data, None)
+    is_number = any(isinstance(each, float) and not each.is_integer() for each in map(plain, y))
+    task: Task = REGRESSION if is_number else CLASSIFICATION
+    return _table(frame.columns, y, weights, frame.categories, task)
+
+
+def _unpacked(data: tuple[Any, ...], names: Any) -> tuple[Frame, list[Any], list[Any] | None]:
+    if len(data) not in (2, 3):
+        raise DataError(f"give (X, y) or (X, y, sample_weight), not {len(data)} items")
+    X, y, weights = (*data, None)[:3]
+    frame = to_frame(X, names, noun="rows of X")
+    targets = [*to_frame(y).columns.values()] if len(getattr(y, "shape", ())) == 2 else [y]
+    y = to_list(targets[0], "targets in y")
+    if len(targets) > 1 or not frame.columns or len(y) != len(frame):
+        raise DataError("y must have one target for each row of X")
+    return frame, y, None if weights is None else to_list(weights, "sample weights")
+
+
+def _numbers(name: str, cells: Any) -> list[float | None]:
+    try:
+        return [None if cell is None else float(cell) for cell in map(plain, cells)]
+    except (TypeError, ValueError):
+        raise DataError(f"{excerpt(name)} must hold the numbers that the model was given") from None
+
+
+def _table(columns: dict[str, Any], y: Any, weights: Any, declared: Any, task: Task) -> Table:
+    target = "y"
+    while target in columns:
+        target += "_"
+    return build_table({**columns, target: y}, target, (), (), weights, declared, task)

@@ -1,0 +1,215 @@
+# SPDX-License-Identifier: MIT
+"""Judging each of a model's trees, on the weights or the residuals that it was grown from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import exp, fsum, isclose, log
+from sys import float_info
+from typing import Any
+
+from ...data.table import REGRESSION, Table
+from ...data.values import plain
+from ...errors import DataError, OptionError
+from ...learners.cart.learner import CART
+from ..claims import Claim, ClaimReader, claim_from_json
+from ..dialects import Dialect
+from ..judge.ensembles.boosted import (
+    Steps,
+    leaves_reached,
+    left_over,
+    moved_on,
+    steps_of,
+    wrong_figure,
+)
+from ..judge.scores import LEEWAY
+from ..judge.search import held
+from ..problem import Problem
+from ..verdict import Finding, Verdict
+from . import reading
+from .referee import DIALECTS, ScikitLearnReferee
+
+_Judged = Iterator[tuple[int, Verdict]]  # each with its tree's number from 1, or 0 for the model
+_EPSILON = float_info.epsilon
+
+
+def judge_model(table: Table, model: Any, kind: str, dialects: Sequence[str]) -> Verdict:
+    """Stop at the first tree that is wrong."""
+    if bool(table.classes) != hasattr(model, "classes_"):
+        task = "regression" if table.classes else "classification"
+        raise OptionError(f"the model is for {task}, so read the table with that task")
+    reading.require_judged(model)
+    nodes = 0
+    for member, verdict in getattr(_Family(table, model, dialects), kind)():
+        nodes += verdict.nodes
+        if not verdict:
+            marks = {"member": member or None, "node": None, "foreign": True}
+            failures, unchecked = (
+                tuple(replace(each, **marks) for each in findings)
+                for findings in (verdict.failures, verdict.unchecked)
+            )
+            return Verdict(nodes, failures, unchecked)
+    return Verdict(nodes)
+
+
+class _Family:
+    """Has a method for each kind of model."""
+
+    def __init__(self, table: Table, model: Any, dialects: Sequence[str]) -> None:
+        self._model, self._dialects = model, (*dialects, *DIALECTS)
+        self._has_costs = bool(table.costs)  # which then stand in for the model's class_weight
+        given = Problem.of(table, CART())
+        self._names = reading.names_of(model, [each.name for each in given.attributes])
+        single = Dialect(given.learner, frozenset(["single-precision"]))
+        kept = [n for n, each in enumerate(given.attributes) if each.name in self._names]
+        self._problem = replace(
+            given,
+            attributes=tuple(given.attributes[column] for column in kept),
+            classes=ClaimReader(given, reading.classes_of(model)).their_classes,
+            rows=tuple(
+                tuple(map(held(row, given, single).__getitem__, [*kept, -1])) for row in given.rows
+            ),
+        )
+        is_known = not table.classes or {row[-1] for row in given.rows} <= {*self._problem.classes}
+        if not is_known or len(kept) < len(self._names):
+            raise DataError("the model was fitted on other classes or columns than these")
+        for each in self._problem.attributes:
+            if each.values:
+                raise DataError(f"{each.name!r} is nominal; give the numbers that it was fitted on")
+
+    def tree(self) -> _Judged:
+        yield 0, self._judge(self._model, self._weighted(self._model, self._problem.weights))[1]
+
+    def forest(self) -> _Judged:
+        """Weights and class weights bear on the drawing of a bag, which is taken as stated."""
+        model, problem = self._model, self._problem
+        yield 0, _figure("number of trees", len(model.estimators_), model.n_estimators)
+        for number, (tree, bag) in enumerate(zip(model.estimators_, model.estimators_samples_), 1):
+            picks = Counter(bag.tolist())
+            weights = tuple(picks[row] for row in range(len(problem.rows)))
+            if not model.bootstrap:
+                part = self._weighted(model, problem.weights, problem.weights)
+            elif model.class_weight == "balanced_subsample":
+                part = self._weighted(model, weights, weights)
+            else:
+                part = replace(problem, weights=weights)
+            yield number, self._judge(tree, part)[1]
+
+    def adaboost(self) -> _Judged:
+        """SAMME. No weight but 0 falls below a double's epsilon."""
+        model, problem = self._model, self._problem
+        weights, classes, error = problem.weights, len(problem.classes), 1.0
+        for done, tree in enumerate(model.estimators_):
+            total = fsum(weights)
+            weights = tuple(
+                max(weight / total, _EPSILON) if given else 0.0
+                for weight, given in zip(weights, problem.weights)
+            )
+            root, verdict = self._judge(tree, self._weighted(tree, weights))
+            yield done + 1, verdict
+            wrong = [
+                leaves_reached(root, row, problem)[0][0].label != row[-1] for row in problem.rows
+            ]
+            error = fsum(w for w, is_wrong in zip(weights, wrong) if is_wrong) / fsum(weights)
+            if error > 1 - 1 / classes + LEEWAY or (not error and model.estimators_[done + 1 :]):
+                yield done + 1, _fault("boosting should have stopped here")
+            vote = model.learning_rate * log((1 - error) / error * (classes - 1)) if error else 1.0
+            yield done + 1, _figure("error", model.estimator_errors_[done], error)
+            yield done + 1, _figure("vote", model.estimator_weights_[done], vote, LEEWAY)
+            shrink = exp(-model.estimator_weights_[done])
+            weights = tuple(w * (1 if is_wrong else shrink) for w, is_wrong in zip(weights, wrong))
+        unused = model.estimator_weights_[len(model.estimators_) :]
+        yield 0, _figure("vote for trees that it lacks", abs(unused).sum(), 0)
+        if len(unused) and error and not self._may_stop(weights):
+            yield 0, _fault("it stopped early, though even one leaf would do better than chance")
+
+    def _may_stop(self, weights: Sequence[float]) -> bool:
+        """AdaBoost drops a tree that is no better than chance, and stops where weights overflow."""
+        tally = self._tally(weights)
+        is_even = isclose(min(tally.values()), max(tally.values()), rel_tol=LEEWAY)
+        is_huge = max(self._model.estimator_weights_) > log(float_info.max)
+        return is_even or is_huge or self._model.estimators_[-1].class_weight is not None
+
+    def boosting(self) -> _Judged:
+        model, problem = self._model, self._problem
+        present = list(range(len(problem.classes)))
+        outputs = (present if present[2:] else present[1:]) or [0]
+        yield 0, _figure("number of rounds", len(model.estimators_), model.n_estimators)
+        stated, right, slack = self._starts()
+        for pair in zip(stated, right):
+            yield 0, _figure("start", *pair, slack)
+        start = [log(min(max(p, _EPSILON), 1 - _EPSILON)) for p in stated] if present else stated
+        scores = [start] * len(problem.rows)
+        for done, trees in enumerate(model.estimators_):
+            residuals = [
+                left_over(problem, r[-1], s, present) for r, s in zip(problem.rows, scores)
+            ]
+            steps = {}
+            for number, (output, tree) in enumerate(zip(outputs, trees), done * len(outputs) + 1):
+                rows = tuple((*r[:-1], each[output]) for r, each in zip(problem.rows, residuals))
+                part = replace(problem, classes=(), rows=rows, task=REGRESSION)
+                root, verdict = self._judge(tree, part, len(present))
+                yield number, verdict
+                steps[output] = steps_of(root, problem)
+            scores = moved_on(scores, steps, model.learning_rate)
+
+    def _starts(self) -> tuple[list[float], list[float], float]:
+        """Return the mean or the classes' shares that boosting starts from: stated, and right."""
+        first, problem = self._model.init_, self._problem
+        total = fsum(problem.weights)
+        if problem.classes:
+            shares = [weight / total for weight in self._tally(problem.weights).values()]
+            return first.class_prior_.tolist(), shares, 1e-12
+        mean = fsum(row[-1] * weight for row, weight in zip(problem.rows, problem.weights)) / total
+        return [first.constant_.item()], [mean], 1e-13 * max(abs(row[-1]) for row in problem.rows)
+
+    def _tally(self, weights: Sequence[float]) -> dict[Any, float]:
+        tally = dict.fromkeys(self._problem.classes, 0.0)
+        for row, weight in zip(self._problem.rows, weights):
+            tally[row[-1]] += weight
+        return tally
+
+    def _weighted(self, model: Any, weights: Sequence[float], by: Sequence[float] = ()) -> Problem:
+        """Apply a `class_weight`. To balance the classes, rows are counted, or weighed `by` these."""
+        problem, given = self._problem, getattr(model, "class_weight", None)
+        costs = {}
+        if isinstance(given, str):
+            tally = {c: w for c, w in self._tally(by or [1] * len(weights)).items() if w}
+            costs = {c: fsum(tally.values()) / (len(tally) * w) for c, w in tally.items()}
+        elif given:
+            costs = {c: given.get(own, 1) for c, own in zip(problem.classes, self._model.classes_)}
+        if not self._has_costs:
+            weights = [float(w * costs.get(row[-1], 1)) for row, w in zip(problem.rows, weights)]
+        return replace(problem, weights=tuple(weights))
+
+    def _judge(self, tree: Any, problem: Problem, steps_for: int = 0) -> tuple[Claim, Verdict]:
+        """Judge one tree, whose leaves may be Newton's steps for so many classes."""
+        learner = reading.learner_of(tree, len(problem.rows))
+        stated = int(tree.tree_.n_node_samples[0]), float(tree.tree_.weighted_n_node_samples[0])
+        given = sum(map(bool, problem.weights)), fsum(problem.weights)
+        if stated[0] != given[0] or not isclose(stated[1], given[1], rel_tol=1e-6):
+            raise DataError(
+                "a tree was fitted on {} rows of weight {:.7g}, but is given {} of weight {:.7g}; "
+                "give the data of the fit, as (X, y) or (X, y, sample_weight)".format(
+                    *stated, *given
+                )
+            )
+        root = claim_from_json(reading.tree_json(tree.tree_, self._names, problem.classes), problem)
+        dialect = Dialect.of(learner, self._dialects, True, problem.task)
+        referee = ScikitLearnReferee(problem, dialect, tree.max_features_)
+        if steps_for:
+            referee.target = Steps(problem, steps_for, 16 * _EPSILON)
+        verdict = referee.judge(root)
+        is_weighted = "weights" in problem.features
+        failures = tuple(replace(each, weighted=is_weighted) for each in verdict.failures)
+        return root, replace(verdict, failures=failures)
+
+
+def _figure(name: str, stated: Any, right: float, slack: float = 1e-12) -> Verdict:
+    return Verdict(0, tuple(wrong_figure(name, plain(stated), right, slack)))
+
+
+def _fault(reason: str) -> Verdict:
+    return Verdict(0, (Finding("wrong-rounds", reason),))
