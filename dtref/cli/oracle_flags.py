@@ -17,6 +17,8 @@ _DIALECT_NAMES = (
     "single-precision",
     "missing-to-one-side",
     "min-gain-by-share",
+    "tiny-gain-stop",
+    "drops-idle-attributes",
 )
 
 

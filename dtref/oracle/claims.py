@@ -150,6 +150,7 @@ class ClaimReader:
         self._labels = {spelling(label): label for label in problem.classes}
         self._classes = problem.classes
         self._keys = _NODE_KEYS + _CHAID_KEYS * (problem.learner.algorithm == "chaid")
+        self._has_gaps = "missing" in problem.features or any(None in q for q in problem.queries)
         self.their_classes, self._is_number = problem.classes, problem.task == REGRESSION
         if isinstance(classes := as_json(classes), list) and not self._is_number:
             self.their_classes = tuple(map(self.label, classes))
@@ -197,7 +198,7 @@ class ClaimReader:
         if type(side := record.get("missing")) is int:
             if side not in range(branches):
                 raise ModelError(f"'missing' must be a child's position, not {excerpt(side)}")
-            claim.missing = side
+            claim.missing = side if self._has_gaps else None  # or each path would speak of them
         return children
 
     def _fill_test(self, claim: Claim, record: Mapping[str, Any]) -> int:

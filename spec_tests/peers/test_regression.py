@@ -70,7 +70,8 @@ def test_whatever_its_ties_the_training_rows_agree_and_check_takes_its_tree(seed
     ours = fit(regression(rows), CART(min_leaf=least))
     assert estimates(ours, rows) == close(list(theirs.predict(arrays(rows)[0])))
     assert check(regression(rows), theirs)
-    assert check(regression(rows), theirs.set_params(splitter="random").fit(*arrays(rows))).failures
+    theirs.set_params(splitter="random").fit(*arrays(rows))
+    assert check(regression(rows), theirs, CART(min_leaf=least)).failures
 
 
 @pytest.mark.parametrize("seed", range(5))

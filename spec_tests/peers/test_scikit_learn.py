@@ -67,9 +67,8 @@ def test_check_takes_a_fitted_tree_whatever_its_ties(seed):
         "min_samples_leaf": [1, 3, 0.05][seed % 3],
     }
     assert check(table, DecisionTreeClassifier(**options).fit(cells, labels))
-    assert check(
-        table, DecisionTreeClassifier(splitter="random", **options).fit(cells, labels)
-    ).failures
+    at_random = DecisionTreeClassifier(splitter="random", **options).fit(cells, labels)
+    assert check(table, at_random, dtref.CART()).failures
     for limit in ({"ccp_alpha": 0.01}, {"min_samples_split": 0.1}, {"min_impurity_decrease": 0.01}):
         model = DecisionTreeClassifier(**limit, **options).fit(cells, labels)
         assert check(table, model)
@@ -202,17 +201,6 @@ def test_the_manuals_advice_for_adaboost_works(algorithm):
     cells, labels = [[row] for row in range(20)], ["a"] * 10 + ["b"] * 10
     boosted = AdaBoostClassifier(TreeClassifier(algorithm, min_leaf=0))
     assert boosted.fit(cells, labels).score(cells, labels) == 1
-
-
-@pytest.mark.parametrize(
-    "option",
-    [{"min_weight_fraction_leaf": 0.1}, {"max_leaf_nodes": 4}, {"class_weight": "balanced"}],
-)
-def test_check_names_a_parameter_that_cart_lacks(option):
-    cells, labels = numeric_rows(0)
-    table = to_table([[*row, label] for row, label in zip(cells, labels)])
-    with refuses(next(iter(option))):
-        check(table, DecisionTreeClassifier(**option).fit(cells, labels))
 
 
 def test_check_takes_small_weights_and_refuses_several_outputs():

@@ -171,6 +171,13 @@ class Choices(Judge):
         """Return how far a test lowers the impurity of the whole tree."""
         return max(division.score(self.dialect.criterion), 0.0) * division.unit * self.share(place)
 
+    def sure_saving(self, place: Place) -> float:
+        """Return what the best test saves at least, whichever option each attribute takes."""
+        return max(
+            min(self.saving(place, each) if each else 0.0 for _, each in choices)
+            for choices in self.options(place).values()
+        )
+
     def share(self, place: Place) -> float:
         """Return a node's part of all the weight."""
         return float(self.target.weight(place.counts) / self.total)

@@ -101,7 +101,7 @@ class Referee(Choices):
                 places += self.below(place, place.claim)
                 savings[place.claim] = self.saving(place, self.division_by(place.claim, place.rows))
             elif rival := self._forgone(place):
-                rivals[place], savings[place.claim] = rival, self.saving(place, rival[1])
+                rivals[place], savings[place.claim] = rival, self.sure_saving(place)
         if not has_all:
             for leaf in islice((each for each in rivals if self._why_not_pruned(each)), 1):
                 reason = "pruning hides whether max_leaves left this a leaf"

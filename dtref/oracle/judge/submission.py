@@ -39,11 +39,14 @@ class Submission:
         """Judge the tree, and if that is right the answers.
 
         In single precision a threshold may be a double, or a 32-bit number in few digits.
+        Or the cells too may be doubles, and only the sums be rounded.
         """
         dialect = self.rules(dialect)
         verdict = self._judged(self.root, dialect, most_faults)
         if verdict.failures and "single-precision" in dialect.names:
             second = self._judged(_with_32_bit_thresholds(self.root), dialect, 1)
+            if second.failures:
+                second = self._judged(self.root, replace(dialect, whole_cells=True), 1)
             return verdict if second.failures else second
         return verdict
 

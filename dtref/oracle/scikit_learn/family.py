@@ -60,6 +60,7 @@ class _Family:
     def __init__(self, table: Table, model: Any, dialects: Sequence[str]) -> None:
         self._model, self._dialects = model, (*dialects, *DIALECTS)
         self._has_costs = bool(table.costs)  # which then stand in for the model's class_weight
+        self._has_begun = False
         given = Problem.of(table, CART())
         self._names = reading.names_of(model, [each.name for each in given.attributes])
         single = Dialect(given.learner, frozenset(["single-precision"]))
@@ -123,14 +124,16 @@ class _Family:
         unused = model.estimator_weights_[len(model.estimators_) :]
         yield 0, _figure("vote for trees that it lacks", abs(unused).sum(), 0)
         if len(unused) and error and not self._may_stop(weights):
-            yield 0, _fault("it stopped early, though even one leaf would do better than chance")
+            yield 0, _fault("it stopped early, though one more tree would do better than chance")
 
     def _may_stop(self, weights: Sequence[float]) -> bool:
         """AdaBoost drops a tree that is no better than chance, and stops where weights overflow."""
-        tally = self._tally(weights)
+        tree, tally = self._model.estimators_[-1], self._tally(weights)
+        if max(self._model.estimator_weights_) > log(float_info.max) or tree.class_weight:
+            return True
         is_even = isclose(min(tally.values()), max(tally.values()), rel_tol=LEEWAY)
-        is_huge = max(self._model.estimator_weights_) > log(float_info.max)
-        return is_even or is_huge or self._model.estimators_[-1].class_weight is not None
+        referee = self._referee(tree, replace(self._problem, weights=tuple(weights)))
+        return is_even and not referee.judge(Claim(max(tally, key=tally.__getitem__))).failures
 
     def boosting(self) -> _Judged:
         model, problem = self._model, self._problem
@@ -172,7 +175,7 @@ class _Family:
         return tally
 
     def _weighted(self, model: Any, weights: Sequence[float], by: Sequence[float] = ()) -> Problem:
-        """Apply a `class_weight`. To balance the classes, rows are counted, or weighed `by` these."""
+        """Apply a `class_weight`. To balance classes, rows are counted, or weighed `by` these."""
         problem, given = self._problem, getattr(model, "class_weight", None)
         costs = {}
         if isinstance(given, str):
@@ -186,25 +189,34 @@ class _Family:
 
     def _judge(self, tree: Any, problem: Problem, steps_for: int = 0) -> tuple[Claim, Verdict]:
         """Judge one tree, whose leaves may be Newton's steps for so many classes."""
-        learner = reading.learner_of(tree, len(problem.rows))
-        stated = int(tree.tree_.n_node_samples[0]), float(tree.tree_.weighted_n_node_samples[0])
-        given = sum(map(bool, problem.weights)), fsum(problem.weights)
-        if stated[0] != given[0] or not isclose(stated[1], given[1], rel_tol=1e-6):
-            raise DataError(
-                "a tree was fitted on {} rows of weight {:.7g}, but is given {} of weight {:.7g}; "
-                "give the data of the fit, as (X, y) or (X, y, sample_weight)".format(
-                    *stated, *given
-                )
-            )
+        referee = self._referee(tree, problem)
+        if not self._has_begun:
+            self._require_its_data(tree.tree_, problem.weights)
+        self._has_begun = True
         root = claim_from_json(reading.tree_json(tree.tree_, self._names, problem.classes), problem)
-        dialect = Dialect.of(learner, self._dialects, True, problem.task)
-        referee = ScikitLearnReferee(problem, dialect, tree.max_features_)
         if steps_for:
             referee.target = Steps(problem, steps_for, 16 * _EPSILON)
         verdict = referee.judge(root)
         is_weighted = "weights" in problem.features
         failures = tuple(replace(each, weighted=is_weighted) for each in verdict.failures)
         return root, replace(verdict, failures=failures)
+
+    def _require_its_data(self, tree: Any, weights: Sequence[float]) -> None:
+        """Rows or weights that were left out are no fault of the model's."""
+        rows, weight = int(tree.n_node_samples[0]), float(tree.weighted_n_node_samples[0])
+        own_rows, own_weight = sum(map(bool, weights)), fsum(weights)
+        is_bag = getattr(self._model, "bootstrap", False)
+        if (rows != own_rows and not is_bag) or not isclose(weight, own_weight, rel_tol=1e-6):
+            raise DataError(
+                f"a tree was fitted on {rows} rows of weight {weight:.7g}, but is given "
+                f"{own_rows} of weight {own_weight:.7g}; "
+                "give the data of the fit, as (X, y) or (X, y, sample_weight)"
+            )
+
+    def _referee(self, tree: Any, problem: Problem) -> ScikitLearnReferee:
+        learner = reading.learner_of(tree, len(problem.rows))
+        dialect = Dialect.of(learner, self._dialects, stops_at_zero_gain=True, task=problem.task)
+        return ScikitLearnReferee(problem, dialect, tree.max_features_)
 
 
 def _figure(name: str, stated: Any, right: float, slack: float = 1e-12) -> Verdict:

@@ -15,7 +15,7 @@ from ..judge.targets import Examples
 from ..problem import Problem
 
 DIALECTS = ("min-leaf-in-rows", "min-gain-by-share", "idle-tests")
-_SAME_CELL = 1e-7  # it may take cells that are no further apart for equal
+_SAME_CELL = 1.001e-7  # it takes cells for equal if they are within 1e-7, as it rounds that
 
 
 class ScikitLearnReferee(Referee):
