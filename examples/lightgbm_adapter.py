@@ -15,6 +15,7 @@ PLAIN_TREE = {
     "max_bin": 10_000,
     "min_data_in_bin": 1,
     "min_data_in_leaf": 0,
+    "enable_bundle": False,  # columns that share bins are only approximate
     "feature_pre_filter": False,
     "num_threads": 1,
     "verbose": -1,
@@ -41,9 +42,10 @@ def flat(root, names):
     for node in theirs:
         record = {"value": node.get("leaf_value")}
         if "split_feature" in node:
+            is_just_below_0 = -1e-34 < node["threshold"] < 0  # a cell that is on it counts as 0
             record = {
                 "attribute": names[node["split_feature"]],
-                "threshold": node["threshold"],
+                "less_than" if is_just_below_0 else "threshold": node["threshold"],
                 "children": [len(theirs), len(theirs) + 1],
             }
             if node["missing_type"] == "NaN":  # or else it takes a missing cell for 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..base.words import counted
 from ..data.frames import Frame, to_frame, to_list
 from ..data.table import CLASSIFICATION, REGRESSION, Table, Task, build_table
 from ..data.values import plain
@@ -36,7 +37,7 @@ def for_document(data: tuple[Any, ...], document: Any) -> Table:
 
 def _unpacked(data: tuple[Any, ...], names: Any) -> tuple[Frame, list[Any], list[Any] | None]:
     if len(data) not in (2, 3):
-        raise DataError(f"give (X, y) or (X, y, sample_weight), not {len(data)} items")
+        raise DataError(f"give (X, y) or (X, y, sample_weight), not {counted(len(data), 'item')}")
     X, y, weights = (*data, None)[:3]
     frame = to_frame(X, names, noun="rows of X")
     targets = [*to_frame(y).columns.values()] if len(getattr(y, "shape", ())) == 2 else [y]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dtref import C45, CART, ID3, fit
+from dtref import C45, CART, ID3, Table, fit
 from dtref.api.catalogue import learner_to_json
 from dtref.cli.arguments import parse, parser
 from dtref.cli.flags import learner_of
@@ -20,6 +20,25 @@ WIDE = line("uvwz" * 2, "abab" * 2)
 IDLE = node("x", "a", leaf(None), threshold=9)
 TENTHS = line([0.1, 0.7], "ab")  # in 32 bits the first goes up, and the second down
 HOLED = line([1, 1, 1, 2, None], "aaabb")
+IDLE_AT_FIRST = to_table([[2, 1, "b"], [1, 1, "a"], [2, 2, "b"], [2, 2, "a"]])
+USEFUL_AT_FIRST = to_table([[2, 1, "b"], *[[1, 1, "a"]] * 3, [2, 2, "b"], [2, 2, "a"]])
+STUMP = node("x0", "a", "b", threshold=1)
+
+
+def numbers(*targets):
+    return Table.from_rows(list(enumerate(targets)), ["x", "y"], task="regression")
+
+
+NUMBER = numbers(1.05)
+
+
+def sloping(lead):
+    """The second cut is better than the first, by about so much."""
+    return numbers(-1, 0, 1 + lead)
+
+
+def ends(lead):
+    return node("x", {"value": -1}, {"value": (1 + lead) / 2}, threshold=0)
 
 
 def holed(first, second):
@@ -129,6 +148,21 @@ def holed(first, second):
         ("missing-to-one-side", HOLED, holed([3, 1], [0, 1]), ID3(), "wrong-weights", ""),
         ("missing-to-one-side", HOLED, holed([3, 0], [0, 1]), ID3(), "wrong-weights", ""),
         ("missing-to-one-side", HOLED, holed([3, 0.75], [0, 1.25]), ID3(), "", "wrong-weights"),
+        ("single-precision", NUMBER, {"value": 1.0499999523}, CART(), "wrong-value", ""),
+        ("single-precision", NUMBER, {"value": 1.04999}, CART(), "wrong-value", "wrong-value"),
+        ("single-precision", sloping(1e-7), ends(1e-7), CART(max_depth=1), "not-best", ""),
+        ("single-precision", sloping(1e-4), ends(1e-4), CART(max_depth=1), "not-best", "not-best"),
+        ("tiny-gain-stop", numbers(0, 0.001), {"value": 0.0005}, CART(), "should-split", ""),
+        (
+            "tiny-gain-stop",
+            numbers(0, 0.002),
+            {"value": 0.001},
+            CART(),
+            "should-split",
+            "should-split",
+        ),
+        ("drops-idle-attributes", IDLE_AT_FIRST, STUMP, CART(), "should-split", ""),
+        ("drops-idle-attributes", USEFUL_AT_FIRST, STUMP, CART(), "should-split", "should-split"),
         # Below the root, 1 against 2 gains a whole bit, on a third of the rows.
         (
             "min-gain-by-share",

@@ -22,6 +22,38 @@ def test_a_fitted_estimator_brings_its_tree():
     assert check(to_table([[1, "a"], [2, "b"]]), TreeClassifier("id3").fit([[1], [2]], ["a", "b"]))
 
 
+@pytest.mark.parametrize("algorithm", ["c45", "cart", "forest"])
+def test_arrays_are_read_as_the_model_read_them(algorithm):
+    X, y, weights = [[3, 1], [1, 2], [2, 3], [3, 4], [1, 5]] * 2, "ababb" * 2, [1, 2] * 5
+    model = TreeClassifier(algorithm, nominal=["x0"]).fit(X, list(y), weights)
+    assert check((X, list(y), weights), model)
+    assert check((X, list(y)), model).failures
+
+
+def test_beside_a_tree_that_does_not_say_a_y_with_fractions_is_a_number():
+    X, tree = [[1], [2]], node("x0", {"value": 0.5}, {"value": 2}, threshold=1)
+    assert check((X, [0.5, 2]), tree, dtref.CART())
+    assert check(({"size": [1, 2]}, [0.0, 1.0]), "size <= 1: 0\nsize > 1: 1", ID3())
+
+
+@pytest.mark.parametrize(
+    ("arrays", "words"),
+    [
+        (([[1]],), "not 1 item"),
+        (([[1], [2]], ["a"]), "one target for each row"),
+        (([[1], [2]], ["a", "b"], [1]), "weight"),
+    ],
+)
+def test_arrays_that_do_not_fit_together_are_refused(arrays, words):
+    with refuses(words, dtref.DataError):
+        check(arrays, leaf("a"), ID3())
+
+
+def test_a_failing_assert_shows_the_report():
+    verdict = check(line([1, 2], "ab"), leaf("a"), ID3())
+    assert repr(verdict).startswith("failed: 1 fault and 2 nodes missing below, 3 in all\nat the")
+
+
 def nest(levels):
     tree = leaf("a")
     for _ in range(levels):

@@ -56,6 +56,8 @@ def test_a_library_with_a_bug_fails_and_that_bug_comes_first(cli, tmp_path, adap
             sys.executable,
             "--alpha 0.005 --min-split 5 --min-gain 0.003 --dialect min-gain-by-share",
         ),
+        ("xgboost_adapter.py", sys.executable, ""),
+        ("lightgbm_adapter.py", sys.executable, ""),
         ("rpart_adapter.R", "Rscript", ""),
         ("scikit_learn_adapter.py", sys.executable, IN_REGRESSION["scikit-learn"]),
         ("rpart_adapter.R", "Rscript", IN_REGRESSION["rpart"]),
