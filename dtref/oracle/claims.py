@@ -198,7 +198,8 @@ class ClaimReader:
         if type(side := record.get("missing")) is int:
             if side not in range(branches):
                 raise ModelError(f"'missing' must be a child's position, not {excerpt(side)}")
-            claim.missing = side if self._has_gaps else None  # or each path would speak of them
+            is_moot = not (self._has_gaps or is_merged)  # and would only lengthen each path
+            claim.missing = None if is_moot else side
         return children
 
     def _fill_test(self, claim: Claim, record: Mapping[str, Any]) -> int:

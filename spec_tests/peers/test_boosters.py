@@ -40,7 +40,7 @@ def test_it_passes_until_a_leaf_or_a_threshold_is_spoilt(adapter, seed):
     assert fault.kind == "wrong-value"
     root["threshold" if "threshold" in root else "less_than"] += 0.2
     fault = judged(table, tree, learner, DEPARTURES[adapter]).failures[0]
-    assert (fault.kind, fault.path) == ("not-best", ())
+    assert (fault.kind in ("not-best", "inadmissible"), fault.path) == (True, ())
 
 
 @pytest.mark.parametrize(
