@@ -82,7 +82,7 @@ def nest(levels):
             {"classes": ["a", "z"], "tree": {**leaf("a"), "weights": [1, 1]}},
             "not a class of the table",
         ),
-        ({**fit(WEATHER).to_json(), "version": 3}, "newer"),
+        ({**fit(WEATHER).to_json(), "version": 99}, "newer"),
         (nest(201), "deeper than the limit of 200"),
         ("hello", "line 1: cannot read 'hello': the attributes are x"),
         ("x <= 1: a (1.0)", "lacks a branch"),
