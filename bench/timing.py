@@ -1,7 +1,6 @@
 """One measurement, in a process of its own: python -m bench.timing WHO JOB ROWS SEED.
 
-A fit is timed from Python lists to a model. WHO is a learner in `contenders`, or "weka". The dtref
-that is measured is the one in the working directory.
+A fit is timed from Python lists to a model. WHO is a learner in `contenders`, or "weka".
 """
 
 import json
@@ -11,6 +10,7 @@ import resource
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import process_time
@@ -19,6 +19,7 @@ from . import contenders, workloads
 
 ROOT = Path(__file__).resolve().parent.parent
 HELD_OUT = 5000
+WITH_GAPS = "-gaps"  # after a job on numbers, blanks a tenth of the cells
 CONTINUOUS_JOBS = {  # the target, dtref's learner, scikit-learn's, and the options of both
     "regression": ("number", "CART", "DecisionTreeRegressor", {"max_depth": 6}),
     "boosting-number": ("number", "Boosting", "GradientBoostingRegressor", {}),
@@ -27,12 +28,12 @@ CONTINUOUS_JOBS = {  # the target, dtref's learner, scikit-learn's, and the opti
 }
 
 
-def measure_apart(who, job, size, seed, folder=ROOT, limit=None):
+def measure_apart(who, job, size, seed, limit=None):
     """Return the figures of one run, or None if it passes the limit."""
     command = [sys.executable, "-m", "bench.timing", who, job, str(size), str(seed)]
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
     try:
-        output = subprocess.check_output(command, cwd=folder, env=environment, timeout=limit)
+        output = subprocess.check_output(command, cwd=ROOT, env=environment, timeout=limit)
     except subprocess.TimeoutExpired:
         return None
     return json.loads(output)
@@ -86,9 +87,12 @@ def fit_by_weka(job, size, seed):
 
 
 def fit_on_numbers(who, job, size, seed):
-    target, ours, theirs, options = CONTINUOUS_JOBS[job]
+    target, ours, theirs, options = CONTINUOUS_JOBS[job.removesuffix(WITH_GAPS)]
     workload = workloads.numeric_target if target == "number" else workloads.continuous
     (names, rows, targets), repeats = workload(size, seed), 5 if job == "regression" else 1
+    if job.endswith(WITH_GAPS):
+        draw = Random(seed).random
+        rows = [[None if draw() < workloads.MISSING else cell for cell in row] for row in rows]
     if who == "scikit-learn":
         from sklearn import ensemble, tree
 
@@ -135,7 +139,7 @@ def measure(who, job, size, seed):
         return {"seconds": fit_by_weka(job, size, seed)}
     if job in workloads.WORKLOADS:
         return fit_a_tree(who, job, size, seed)
-    if job in CONTINUOUS_JOBS:
+    if job.removesuffix(WITH_GAPS) in CONTINUOUS_JOBS:
         return {"seconds": fit_on_numbers(who, job, size, seed)}
     return {"seconds": use_the_mixed_table(job, size, seed)}
 

@@ -117,10 +117,10 @@ class Table(Stored, Displayable, tables.Table):
         return self._distinct[attribute.name]
 
     def decimals(self, attribute: tables.Attribute) -> int | None:
-        """Return how many decimals an ordered attribute's values need; None if it is over 9."""
+        """Return how many decimals an ordered attribute's values need; None if it is over 5."""
         if attribute.name not in self._decimals:
-            values = self.distinct(attribute)
-            enough = (n for n in range(10) if all(round(value, n) == value for value in values))
+            cells = self.cells_of[attribute.name]
+            enough = (n for n in range(6) if all(round(x, n) == x for x in filter(None, cells)))
             self._decimals[attribute.name] = next(enough, None)
         return self._decimals[attribute.name]
 

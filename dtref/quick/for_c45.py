@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, compress
 from math import fsum, inf, log2, nextafter
 from operator import add
@@ -19,7 +20,7 @@ from ..measures import Branches
 from ..model.groups import singletons
 from ..model.voting import scan_winner
 from ..tables import NOMINAL, Attribute
-from .scan import Scan, fall, spread
+from .scan import Scan, fall, spread, weighted_impurity
 from .sorted_rows import SortedRows, gather
 
 _TINY = nextafter(EPSILON, 0)  # the largest count that adds no term
@@ -107,6 +108,10 @@ class RowsForC45(SortedRows):
             else:
                 yield self.crosstab(attribute)
 
+    @cached_property
+    def _entropy(self) -> float:
+        return weighted_impurity([self.tally], "gain") / self.total
+
     def _leaders(self, scan: Scan) -> list[int]:
         """Return some cuts, with the winner among them; or none if it cannot pay its charge.
 
@@ -117,8 +122,10 @@ class RowsForC45(SortedRows):
         """
         charged = max(len(scan.cuts) - len(scan.free), 1)
         charge = log2(charged) / self.total if self.plan.learner.mdl else 0.0
+        clear = 2 * EPSILON + _SKIPPED_BITS * (len(self.tally) + 1) / self.total
+        if self._entropy < charge - clear:  # no cut gains more than all there is
+            return []
         if len(self.tally) <= _FEW_CLASSES and self.total > _BLURRED * len(self.weights):
-            clear = 2 * EPSILON + _SKIPPED_BITS * (len(self.tally) + 1) / self.total
             gains = _by_halving(scan, self.total, charge, _CHAIN * clear)
             top = max(gains.values())
             if top < charge - clear:
