@@ -4,7 +4,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from . import faulty
-from .faulty import FAULTY, FIRST_SHORTCUTS, SECOND_SHORTCUTS, regression
+from .faulty import FAULTY, FIRST_SHORTCUTS, SECOND_SHORTCUTS, estimators, regression
 
 
 def test_each_faulty_learner_is_in_exactly_one_set():
@@ -18,4 +18,7 @@ def test_each_faulty_learner_is_in_exactly_one_set():
         if isinstance(kind, type) and kind.__module__ == module.__name__
     ]
     listed = [*FAULTY, *FIRST_SHORTCUTS, *SECOND_SHORTCUTS, *regression.MISTAKES]
+    listed += [kind for kind, _ in estimators.FAULTY]
+    listed += [estimators.Tree, estimators.Classifier, estimators.Regressor]
+    listed += [estimators.Leaf, estimators.Branch, estimators.Split]
     assert sorted(listed, key=repr) == sorted(defined, key=repr)

@@ -4,10 +4,11 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from inspect import signature
 from math import nan
 from typing import Any
@@ -70,35 +71,56 @@ class Estimator:
 
     @cached_property
     def _takes_any_numbers(self) -> bool:
-        """With `classes_` it promises to answer with classes, and not with their positions."""
+        """Tell whether it means to: it lists them in `classes_`, or turns them into positions."""
+        cells, classes = _array([[0.0], [1.0]] * 20), _array([1, 3] * 20)
         with suppress(Exception), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             model = deepcopy(self._model)
-            model.fit(_array([[0.0], [1.0]] * 4), _array([1, 3] * 4))
-            return list(model.classes_) == [1, 3]
+            model.fit(cells, classes)
+            has_positions = _flat(model.predict(cells), len(cells)) == [0, 1] * 20
+            return has_positions or list(model.classes_) == [1, 3]
         return False
 
-    def __call__(self, request: dict[str, Any]) -> dict[str, Any]:
+    def other_uses(self) -> dict[str, Callable[[dict[str, Any]], Any]]:
+        """Return what else a thorough run does with it, under words for a report."""
+        return {
+            "given whole numbers as integers": partial(self, in_integers=True),
+            "fitted and asked once before, with one target for all rows": partial(self, twice=True),
+        }
+
+    def __call__(
+        self, request: dict[str, Any], in_integers: bool = False, twice: bool = False
+    ) -> dict[str, Any]:
         model = deepcopy(self._model)
         if "weights" in request and not _takes_weights(model):
             return {"unsupported": "its fit takes no sample_weight"}
         for option, name in self.options.items():
-            if (value := request["learner"][option]) != getattr(self._learner, option):
-                own = getattr(model, "set_params", None)
-                own(**{name: value}) if own else setattr(model, name, value)
-        rows, has_classes = request["rows"], "classes" in request
-        targets = [row[-1] if has_classes else float(row[-1]) for row in rows]
-        weights = [float(weight) for weight in request.get("weights", ())]
-        more = {"sample_weight": _array(weights)} if weights else {}
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # a test suite may have made them errors
-            _call(model, "fit", _cells(rows, request), _array(targets), **more)
-            predictions = _call(model, "predict", _cells(request["queries"], request))
-            reply = {"predictions": _flat(predictions, len(request["queries"]))}
-            if has_classes and hasattr(model, "predict_proba"):
-                shares = _call(model, "predict_proba", _cells(request["queries"], request))
-                reply["probabilities"] = shares
-        return reply
+            value = request["learner"][option]
+            if value == getattr(self._learner, option):
+                continue
+            if hasattr(model, "set_params"):
+                model.set_params(**{name: value})
+            else:
+                setattr(model, name, value)
+        if twice:
+            rows = [[*row[:-1], request["rows"][0][-1]] for row in request["rows"]]
+            _fit_and_ask(model, {**request, "rows": rows}, in_integers)
+        return _fit_and_ask(model, request, in_integers)
+
+
+def _fit_and_ask(model: Any, request: dict[str, Any], in_integers: bool) -> dict[str, Any]:
+    rows, queries, has_classes = request["rows"], request["queries"], "classes" in request
+    targets = [row[-1] if has_classes or in_integers else float(row[-1]) for row in rows]
+    weights = [float(weight) for weight in request.get("weights", ())]
+    more = {"sample_weight": _array(weights)} if weights else {}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # a test suite may have made them errors
+        _call(model, "fit", _cells(rows, request, in_integers), _array(targets), **more)
+        predictions = _call(model, "predict", _cells(queries, request))
+        reply = {"predictions": _flat(predictions, len(queries))}
+        if has_classes and hasattr(model, "predict_proba"):
+            reply["probabilities"] = _call(model, "predict_proba", _cells(queries, request))
+    return reply
 
 
 def _call(model: Any, method: str, *arguments: Any, **options: Any) -> Any:
@@ -116,13 +138,14 @@ def _takes_weights(model: Any) -> bool:
     return any(each.name == "sample_weight" or each.kind == each.VAR_KEYWORD for each in parameters)
 
 
-def _cells(rows: list[list[Any]], request: dict[str, Any]) -> Any:
+def _cells(rows: list[list[Any]], request: dict[str, Any], in_integers: bool = False) -> Any:
     """Return X. A missing number is NaN, and a missing text None."""
     is_text = [attribute["type"] == NOMINAL for attribute in request["attributes"]]
-    cells = [
-        [x if text else nan if x is None else float(x) for x, text in zip(row, is_text)]
-        for row in rows
-    ]
+
+    def number(cell: float | None) -> float:
+        return nan if cell is None else cell if in_integers else float(cell)
+
+    cells = [[x if text else number(x) for x, text in zip(row, is_text)] for row in rows]
     return _array(cells, object if any(is_text) else None)
 
 

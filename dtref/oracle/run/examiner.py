@@ -78,6 +78,11 @@ def examine(
         again = _ask_once(ask, replace(problem, queries=queries), dialect, manner)
         if again.status == "failed":
             return again
+    uses = ask.other_uses() if manner.thorough and isinstance(ask, Estimator) else {}
+    for words, use in uses.items():
+        again = _ask_once(use, reply.problem, dialect, manner)
+        if again.status == "failed":
+            return replace(again, reason=f"{words}:\n{again.reason}")
     return outcome
 
 

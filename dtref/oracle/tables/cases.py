@@ -87,6 +87,7 @@ def _thresholds() -> Iterator[Case]:
         ("tiny-floats", "an epsilon must not merge values", (1e-300, 2e-300, 3e-300), "abb"),
         ("single-precision", "single precision merges these", (1700000000, 1700000030), "ab"),
         ("unrounded-threshold", "a threshold keeps every digit", (0.123456781, 0.123456782), "ab"),
+        ("small-values", "six decimals are too few", (1.12e-5, 1.16e-5, 1.2e-5), "abb"),
         ("numeric-blanks", "a column with blanks stays numeric", (22, None, 38), "aab"),
         ("many-thresholds", "binning or sampling misses the cut", range(1100), lopsided),
         ("deep", "there is no hidden limit on depth", range(60), "ab" * 30),

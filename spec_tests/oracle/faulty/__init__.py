@@ -1,7 +1,8 @@
 """Learners that the oracle must catch, in files named by the kind of fault.
 
 The lists below are the sets that docs/measurements.md counts: 54 in `FAULTY`, 25 and 35 shortcuts.
-With the 9 in `j48.MISTAKES` they make 123. The 20 in `regression.MISTAKES` are counted apart.
+With the 9 in `j48.MISTAKES` they make 123. The 20 in `regression.MISTAKES` and the 24 in
+`estimators.FAULTY` are counted apart.
 """
 
 from . import (
