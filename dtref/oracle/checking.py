@@ -33,7 +33,7 @@ from .judge.submission import Submission
 from .problem import Problem
 from .scikit_learn import reading
 from .scikit_learn.family import judge_model
-from .verdict import Verdict
+from .verdict import Finding, Verdict
 from .written import read_claim, typed_as_tested
 from .written.items import is_json_tree
 
@@ -96,6 +96,9 @@ def check(
         return judge_ensemble(with_costs(table, class_weight), learner, document)
     for name in set(rules.ordinal) - {attribute.name for attribute in table.attributes}:
         raise OptionError(f"ordinal names {excerpt(name)}, which is no attribute")
+    if learner.algorithm == "chaid" and _is_written(document, table):
+        reason = "CHAID is checked as a model or as JSON, and not as it is printed"
+        return Verdict(0, unchecked=(Finding("form", reason),))
     judges = {"c45": J48Referee, "chaid": ChaidReferee}
     judge = judges.get(learner.algorithm, Referee)(problem, rules)
     submission = Submission(problem, read_claim(document, table, judge))
@@ -103,6 +106,11 @@ def check(
     if not verdict.failures:
         return verdict
     return replace(verdict, valid_if=tuple(Hints([submission]).valid_if(rules, submission)))
+
+
+def _is_written(document: Any, table: Table) -> bool:
+    names = [attribute.name for attribute in table.attributes]
+    return isinstance(document, str) or not is_json_tree(document, names)
 
 
 def _as_table(data: Any, tree: Any) -> Table:

@@ -160,6 +160,12 @@ def test_a_malformed_test_is_bad_input(tree, words):
         check(COLOURS, tree, CHAID())
 
 
+def test_printed_trees_and_rules_are_not_guessed_at():
+    tree = fit(table := survey(0), CHAID())
+    for text in (str(tree), str(dtref.to_rules(tree))):
+        assert str(check(table, text, CHAID())).startswith("unchecked: no node was examined\n")
+
+
 def test_a_tree_can_be_walked_through_public_names():
     table = survey(0, 400)
     tree = fit(table, LOOSE)

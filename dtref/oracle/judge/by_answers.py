@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any
 
 from ...tables import NOMINAL, exact_number, show_name, show_weight
@@ -22,7 +21,7 @@ from .against_j48 import J48Referee
 from .answers import Answers, agree, asked_about, leaf_shares, rounded
 from .chaid.referee import ChaidReferee, ChaidTrees
 from .choices import Choices
-from .j48_growth import BLIND_SPOTS, scan_for_record
+from .j48_growth import scan_for_record
 from .missing import ONE_SIDE, share_out
 from .places import MOST_FAULTS, Place
 from .prices import TooManyTies
@@ -66,10 +65,9 @@ class AnswerSheet(Submission):
 def _readings(problem: Problem, dialect: Dialect) -> Iterator[AllTrees]:
     """Yield the trees under each convention that is left open, and must serve a whole tree."""
     if dialect.learner.algorithm == "c45":
-        yield AllTrees(J48Referee(problem, dialect))
-        for size in () if getattr(dialect.learner, "j48", False) else range(len(BLIND_SPOTS)):
-            for kept in combinations(sorted(BLIND_SPOTS), size):
-                yield AllTrees(J48Referee(problem, dialect, frozenset(kept)))
+        referee = J48Referee(problem, dialect)
+        yield AllTrees(referee)
+        yield from map(AllTrees, referee.variants())
     elif dialect.learner.algorithm == "chaid":
         yield ChaidTrees(ChaidReferee(problem, dialect))
     else:

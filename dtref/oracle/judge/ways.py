@@ -49,6 +49,7 @@ class AllTrees:
             tuple(sorted((id(row), weight) for row, weight in place.rows)),
             self.dialect.learner.max_depth and len(place.steps),
             "no-reuse" in self.dialect.names and place.used(),
+            "drops-idle-attributes" in self.dialect.names and place.steps,
         )
         if key not in self._known:
             self._spend()
@@ -80,7 +81,8 @@ class GreedyTrees(AllTrees):
         self._prices = Prices(judge)
         self._priced: dict[Ways, tuple[float, float]] = {}
         self._finished: dict[Ways, Ways] = {}
-        self._unit = judge.target.impurity(self.root.counts, self.dialect.criterion)
+        impurity = judge.target.impurity(self.root.counts, self.dialect.criterion)
+        self._margin = 2 * ((LEEWAY + NOISE) * impurity + judge.rounding(judge.root))
 
     def at(self, place: Place) -> Ways:
         if self.dialect.max_leaves and not self._finished:
@@ -140,7 +142,7 @@ class GreedyTrees(AllTrees):
         """Keep what may pay. Return the lowest and highest price that the rows can end with."""
         if ways in self._priced:
             return self._priced[ways]
-        as_leaf, margin = self._prices.as_leaf(ways.place), LEEWAY * self._unit
+        as_leaf, margin = self._prices.as_leaf(ways.place), self._margin
         kept = Ways(ways.place, ways.stop, {}, ways.untold)
         prices = [as_leaf] if ways.stop else []
         for test, score in ways.tests.items():
@@ -174,7 +176,7 @@ class GreedyTrees(AllTrees):
                 if due == -inf:
                     kept.stop = ways.stop or "the tree has max_leaves leaves"
             for (ways, test), saving in savings.items():
-                if saving >= due - 2 * (LEEWAY + NOISE) * max(self._unit, due):
+                if saving >= due - self._margin:
                     self._finished[ways].tests[test] = ways.tests[test]
                     larger = leaves - {ways} | set(map(self.grown, self.below(ways, test)))
                     waiting += [larger] * (larger not in seen)
