@@ -159,6 +159,7 @@ def test_a_failure_is_a_few_rows_and_one_query_with_the_reason():
     assert "why: for 2 rows the best test is " in failure.reason
 
 
+@pytest.mark.long
 def test_the_task_is_read_from_a_regressor_and_weights_are_sent_on_request():
     assert_conforms(TreeRegressor(max_depth=2), CART(max_depth=2), **QUICK)
     report = conform(TreeClassifier("cart", max_depth=1), CART(max_depth=1), without=(), **QUICK)
@@ -207,6 +208,7 @@ def program(change=""):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_program_is_judged_by_its_answers_and_a_failure_replays(cli):
     flags = "conform", "--algorithm", "cart", "--case", "tennis"
     assert "give --answers-only" in cli(*flags, "--", *program())[1]
