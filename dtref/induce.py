@@ -41,7 +41,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import fsum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from .discretize import Thresholds, best_cut, check_options
 from .errors import OptionError, excerpt, whole
@@ -135,5 +135,4 @@ def fit(table: Table, learner: Any) -> Tree:
     """Learn a tree from a table. A learner is `ID3()`, or any other object with `learn`."""
     if isinstance(learner, type) or not hasattr(learner, "learn"):
         raise OptionError(f"a learner is one such as ID3(), not {excerpt(learner)}")
-    tree: Tree = learner.learn(table)
-    return tree
+    return cast(Tree, learner.learn(table))

@@ -11,14 +11,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import floor, isnan, log10
 from sys import float_info
-from typing import Any, TypeVar, Union
+from typing import Any, Final, Literal, TypeVar, Union
 
 from .errors import NUMERAL, DataError, excerpt, visible
 
 __all__ = ["Table"]
 
 Label = Union[str, int, float]  # a class
-NOMINAL, NUMERIC = "nominal", "numeric"
+NOMINAL: Final = "nominal"
+NUMERIC: Final = "numeric"
 AnyTable = TypeVar("AnyTable", bound="Table")
 
 
@@ -27,7 +28,7 @@ class Attribute:
     """A column that a tree may test: nominal if it holds categories, and otherwise ordered."""
 
     name: str
-    type: str
+    type: Literal["nominal", "numeric", "date"]  # only a subclass knows dates
     values: tuple[str, ...] = ()  # of a nominal attribute, in the order that settles ties
 
     @cached_property

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
-from typing import Any
+from typing import Any, Final, Literal
 
 from .. import tables
 from ..base.stored import Stored
@@ -21,7 +21,8 @@ from ..errors import DataError, excerpt
 from ..tables import NOMINAL, NUMERIC, exact_number, show_name
 from .values import DAY, EPOCH, MICROSECOND, meaning, microseconds, parse_iso, plain, spelling
 
-DATE = "date"
+AttributeType = Literal["nominal", "numeric", "date"]
+DATE: Final = "date"
 _AS_GOOD_AS: dict[object, object] = {"true": 1, "false": 0, 1: "true", 0: "false"}
 
 

@@ -61,7 +61,7 @@ def _distinct_text(cells: Sequence[Any]) -> set[Any]:
 
 
 def _implied(name: str, cells: Sequence[Any]) -> Attribute:
-    first_rows: dict[str, int] = {}
+    first_rows: dict[Any, int] = {}  # of each kind of cell
     for row, cell in enumerate(cells):
         if cell is not None:
             kind = _KIND_OF.get(type(cell), DATE if isinstance(cell, date) else "duration")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from math import fsum, sqrt
 from operator import truediv
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ..api.fitting import fit_observed
 from ..base.random_stream import checked_seed
@@ -27,17 +27,22 @@ from ..model.learner import Learner
 from ..model.tree import Tree
 from ..predict import Row, verdict
 from ..tables import NOMINAL, Label
-from .classes import ClassScore
+from .classes import ClassScore, Evaluation
 from .context import ratio
-from .numbers import NumberScore
+from .numbers import NumberScore, RegressionEvaluation
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _Case = tuple[Row, Any, float]  # a row, its class or number if it has one, and its weight
-# An `Evaluation`, or for regression a `RegressionEvaluation`. The table decides, not its type, so
-# a union would make every caller's type checker ask which.
-Result = Any
+if TYPE_CHECKING:
+
+    class Result(Evaluation, RegressionEvaluation):
+        """An `Evaluation`, or for regression a `RegressionEvaluation`.
+
+        The table decides which, and its type does not say. With a union, every caller would have
+        to ask. So a type checker is shown the figures of both, each with its own type.
+        """
 
 
 def cross_validate(
@@ -126,10 +131,13 @@ def _new_score(
     return ClassScore(tree.classes, own if class_weight is None else class_weight, ranks)
 
 
-def _in_context(result: Result, tree: Model, training: Table | None) -> Result:
-    own = training and _new_score(tree, None, ranks=False).add(tree, _examples(tree, training))
+def _in_context(
+    result: Evaluation | RegressionEvaluation, tree: Model, training: Table | None
+) -> Result:
+    score = _new_score(tree, None, ranks=False)
+    own = score.add(tree, _examples(tree, training)) if training else None
     own = _score_in_leaves(tree) if own is None else own
-    return replace(result, leaves=tree.leaves, depth=tree.depth, training_score=own)
+    return cast("Result", replace(result, leaves=tree.leaves, depth=tree.depth, training_score=own))
 
 
 def _score_in_leaves(tree: Model) -> float | None:

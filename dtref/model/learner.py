@@ -73,7 +73,7 @@ class Learner(Stored):
     @property
     def voting(self) -> Voting:
         """How the leaves of its trees answer."""
-        return Voting()
+        return Voting(unseen_is_missing=self.missing == "side")
 
     @property
     def impurity(self) -> str:

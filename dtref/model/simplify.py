@@ -31,7 +31,7 @@ def widened_boxes(
     Each subtree of one class starts a box, the heaviest first, unless an earlier box has
     already taken in all its leaves. At the end, boxes that the others cover are dropped.
     """
-    if tree.learner.algorithm == "chaid" and tree.root.test:
+    if tree.root.significance:
         raise OptionError("simplify does not apply to CHAID, whose branches are already merged")
     verdicts = _shared_verdicts(tree, labels)
     found: dict[int, Widened] = {}

@@ -176,7 +176,7 @@ class Tree(Fitted, trees.Tree):
     @property
     def unseen_is_missing(self) -> bool:
         """Whether a value that the attribute lacks goes where a missing one does."""
-        return bool(self.learner.missing == "side")
+        return self.voting.unseen_is_missing
 
     @cached_property
     def _branch_words(self) -> BranchWords:

@@ -16,6 +16,7 @@ class Voting:
 
     margin: float = 0.0  # if set, a class must lead by more than this, and less is no weight
     laplace: bool = False  # whether probabilities count one more row of each class
+    unseen_is_missing: bool = False  # whether an unseen value goes where a missing one does
 
     def is_empty(self, weights: Counts) -> bool:
         return fsum(weights) < self.margin or not any(weights)

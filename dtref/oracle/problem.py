@@ -100,7 +100,7 @@ class Problem:
     @cached_property
     def features(self) -> frozenset[str]:
         """Name what a program must support to be sent this."""
-        features = {attribute.type for attribute in self.attributes}
+        features: set[str] = {attribute.type for attribute in self.attributes}
         features |= {"missing" for row in self.rows if None in row}
         return frozenset(features | {"weights" for weight in self.weights if weight != 1})
 

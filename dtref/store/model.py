@@ -6,14 +6,14 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from .. import trees
 from ..api import catalogue
 from ..base import limits
 from ..base.disk import FilePath, naming, read_bytes, write_text
 from ..base.options import expect
-from ..data.attribute import DATE, Attribute, ignoring_case
+from ..data.attribute import DATE, Attribute, AttributeType, ignoring_case
 from ..data.columns import refuse_repeats
 from ..data.conventions import check_conventions
 from ..data.reading import Reading
@@ -154,7 +154,8 @@ def validation_of(document: Mapping[str, Any]) -> Validation | None:
 
 
 def attribute_from_json(record: Mapping[str, Any]) -> Attribute:
-    name, kind = required(record, "name", str), required(record, "type", str)
+    name = required(record, "name", str)
+    kind = cast("AttributeType", required(record, "type", str))
     one_of(f"the type of {excerpt(name)}", kind, (NOMINAL, NUMERIC, DATE))
     values = tuple(list_of(record, "values", str)) if kind == NOMINAL else ()
     refuse_repeats(values, f"value of {excerpt(name)}:")

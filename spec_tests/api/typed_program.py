@@ -2,6 +2,7 @@
 
 import dtref
 from dtref.estimator import TreeClassifier
+from dtref.evaluate import cross_validate, holdout
 from dtref.export import ExportFormat, export
 from dtref.oracle import assert_conforms, check, conform
 from dtref.show import draw, explain
@@ -28,6 +29,10 @@ def use(table: dtref.Table, learner: dtref.Learner, language: ExportFormat) -> l
         dtref.fit(table, class_weight="balance"),  # type: ignore[call-overload]
         dtref.sample("tenis"),  # type: ignore[arg-type]
         check(table, tree).status == "pased",  # type: ignore[comparison-overlap]
+        table.attributes[0].type == "nominl",  # type: ignore[comparison-overlap]
+        (cross_validate(table).accuracy + 1, holdout(tree, table).rmse + 1),
+        cross_validate(table).acuracy,  # type: ignore[attr-defined]
+        holdout(tree, table).auc + 1,  # type: ignore[operator]
         TreeClassifier("j48"),  # type: ignore[arg-type]
         check(table, tree, dialect=["no_reuse"]),  # type: ignore[list-item]
         conform(["program"], without="dates"),  # type: ignore[arg-type]

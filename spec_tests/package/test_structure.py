@@ -193,9 +193,11 @@ def test_every_learner_grows_by_the_kernels_grow(monkeypatch, learner, rows):
     table = line(range(rows), ["ab"[row >= rows // 2] for row in range(rows)])
     assert dtref.fit(table, learner).depth > 0
     grow = dtref.induce.grow
-    monkeypatch.setattr(
-        dtref.induce, "grow", lambda rows, choose: grow(rows, lambda rows: choose(rows) and None)
-    )
+
+    def from_one_row(rows, choose):
+        return grow(rows.part(dict([min(rows.weights.items())])), choose)
+
+    monkeypatch.setattr(dtref.induce, "grow", from_one_row)
     assert dtref.fit(table, learner).depth == 0
 
 

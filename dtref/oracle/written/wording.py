@@ -224,7 +224,7 @@ class Wording(Phrases):
     def example(self, is_rule: bool = False) -> str:
         if self._is_dict:
             return f"write {DICT_EXAMPLE}"
-        first, target = (*self._table.attributes, Attribute("x", ""))[0], self._table.target
+        first, target = (*self._table.attributes, Attribute("x", "numeric"))[0], self._table.target
         value = "<= 2024-01-31" if first.type == DATE else "<= 5"
         if first.type == NOMINAL and first.values:
             value = f"= {show_name(first.values[0])}"
