@@ -1,4 +1,4 @@
-"""What the exports cost: python -m bench.exports FOLDER, which has credit-g and diabetes ARFFs."""
+"""What the exports cost: python -m bench.exports FOLDER, which has the public ARFF files."""
 
 from __future__ import annotations
 
@@ -19,13 +19,15 @@ from dtref.export import export
 from spec_tests.runtimes.databases import OPENERS, load
 from spec_tests.runtimes.test_c import MEGA, SKETCH, UNO, avr, build, sizes
 
+DATABASES = {"sqlite": lambda: closing(sqlite3.connect(":memory:")), **OPENERS}
 
-def fill(database: Any, table: dtref.Table, copies: int, missing: float) -> None:
+
+def fill(database: Any, table: dtref.Table, copies: int, missing: float, most: int = 1000) -> None:
     """Copy the table, and make each row distinct, or a database could reuse its answers."""
     stream, names = random.Random(0), [each.name for each in table.attributes]
     types = {"nominal": "TEXT", "numeric": "DOUBLE PRECISION"}
     rows = [[None if stream.random() < missing else row[n] for n in names] for row in table.rows()]
-    load(database, [f"{each.name} {types[each.type]}" for each in table.attributes], rows)
+    load(database, [f'"{each.name}" {types[each.type]}' for each in table.attributes], rows[:most])
     for copy in range(1, copies):
         cells = [f"{name} + {copy / 1000}" if name == "credit_amount" else name for name in names]
         database.execute(
@@ -40,7 +42,7 @@ def seconds(database: Any, query: str) -> float:
 
 def sql_rows(table: dtref.Table) -> Iterator[str]:
     tree = dtref.fit(table)
-    for name, opener in {"sqlite": lambda: closing(sqlite3.connect(":memory:")), **OPENERS}.items():
+    for name, opener in DATABASES.items():
         queries = ["SELECT * FROM data", export(tree, "sql", sql_dialect=name), export(tree, "sql")]
         with opener() as database:
             for copies, missing in [(100, 0.0), (10, 0.1)]:
@@ -49,12 +51,28 @@ def sql_rows(table: dtref.Table) -> Iterator[str]:
                 yield f"| {name} | {copies * len(table.rows()):,} | {missing:.0%} | {times} |"
 
 
-def avr_row(name: str, table: dtref.Table, chip: str) -> str:
+def ensemble_row(name: str, table: dtref.Table, learner: Any) -> str:
+    """The size of each program with probabilities, and the time for 50 rows on each database."""
+    model = dtref.fit(table, learner)
+    programs = [export(model, each, probabilities=True) for each in ("python", "c", "sql")]
+    queries = {
+        each: export(model, "sql", probabilities=True, sql_dialect=each) for each in DATABASES
+    }
+    figures = [f"{sum(len(member.tree.nodes) for member in model.members):,}"]
+    figures += [f"{len(text) / 1000:,.0f}" for text in (*programs, queries["postgresql"])]
+    for dialect, opener in DATABASES.items():
+        with opener() as database:
+            fill(database, table, copies=1, missing=0.1, most=50)
+            figures.append(f"{seconds(database, queries[dialect]):.2f}")
+    return f"| {name} | `{type(learner).__name__}` | {learner.missing} | {' | '.join(figures)} |"
+
+
+def avr_row(name: str, table: dtref.Table, chip: str, learner: Any = None) -> str:
     """No function is recursive, so the sum of their frames is a bound on the stack.
 
     Four bytes of static RAM are the sketch's own.
     """
-    tree = dtref.fit(table)
+    tree = dtref.fit(table, learner)
     with TemporaryDirectory() as place:
         folder = Path(place)
         flash, ram = sizes(build(folder, avr(chip), SKETCH, tree=export(tree, "c")))
@@ -62,10 +80,18 @@ def avr_row(name: str, table: dtref.Table, chip: str) -> str:
         frames = [
             int(text.split("\t")[1]) for text in (folder / "main.su").read_text().splitlines()
         ]
-    return f"| {name} | {len(tree.nodes)} | {chip} | {flash:,} | {ram - 4} | {sum(frames)} |"
+    trees = [member.tree for member in tree.members] if learner else [tree]
+    nodes = sum(len(each.nodes) for each in trees)
+    return f"| {name} | {nodes:,} | {chip} | {flash:,} | {ram - 4} | {sum(frames)} |"
 
 
 if __name__ == "__main__":
-    credit, diabetes = (dtref.read(f"{sys.argv[1]}/{n}.arff") for n in ("credit-g", "diabetes"))
+    names = "credit-g", "diabetes", "iris", "soybean"
+    credit, diabetes, iris, soybean = (dtref.read(f"{sys.argv[1]}/{each}.arff") for each in names)
     print(avr_row("diabetes", diabetes, UNO), avr_row("credit-g", credit, MEGA), sep="\n")
+    print(avr_row("iris, `Forest`", iris, MEGA, dtref.Forest()))
     print(*sql_rows(credit), sep="\n")
+    for rule in ("side", "fractional"):
+        print(ensemble_row("soybean", soybean, dtref.AdaBoost(missing=rule)))
+        print(ensemble_row("credit-g", credit, dtref.Boosting(missing=rule)))
+    print(ensemble_row("credit-g", credit, dtref.Forest()))

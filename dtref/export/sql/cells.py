@@ -22,7 +22,7 @@ def of_column(template: str, attribute: Attribute, dialect: str) -> str:
 class Cells:
     """The columns of the subquery `cell`.
 
-    A test says NOT IN for the values outside its subset, which must not hold for an unseen one.
+    A test says NOT for the values outside its subset, which must not hold for an unseen one.
     So in such a column, unseen values become one stand-in, or in a sided model NULL.
     """
 

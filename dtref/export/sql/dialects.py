@@ -34,6 +34,7 @@ class Engine:
     bundle: Bundle | None  # if one subquery can give several columns
     nesting: int = 100  # how deep CASE may go
     has_lists: bool = False  # whether one walk is to give all of a lone tree's probabilities
+    spelt_out: range = range(0)  # the lengths of list that an ensemble writes with OR, not IN
     note: str = ""
 
 
@@ -92,6 +93,7 @@ _SQLITE = Engine(
     plain_column="(SELECT\n  $plain\nFROM (SELECT\n$cells) AS cell)",
     fence=" LIMIT 1 OFFSET 0",
     bundle=_JSON,
+    spelt_out=range(3, 33),  # for each IN of 3 or more it builds an index, of about 90 KB
     nesting=10,  # before version 3.46 its parser has a stack of 100, and a CASE takes up to 6
 )
 

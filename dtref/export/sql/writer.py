@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import floor, inf, nextafter
 from string import Template
 
@@ -12,7 +12,7 @@ from ...data.values import EPOCH, MICROSECOND
 from ..flat import Flat, FlatNode
 from .cells import Cells, of_column
 from .dialects import ENGINES, PORTABLE
-from .literals import sql_labels, sql_name, sql_number, sql_strings
+from .literals import sql_labels, sql_name, sql_number, sql_string, sql_strings
 from .walk import FIRST_OF_TIED, LIST, SCAN, TOTAL, steps_text, walk_query
 
 _Pairs = Iterable[tuple[int, float]]
@@ -180,12 +180,10 @@ class SqlWriter:
             return []
         cell = self._name(node.attribute)
         tests = [self._comparison(node.attribute, *bound) for bound in node.bounds()]
-        for group in node.groups:
-            values = sql_strings(group, self.dialect)
-            tests.append(f"{cell} = {values}" if len(group) == 1 else f"{cell} IN ({values})")
+        tests += [self._among(cell, group) for group in node.groups]
         if node.others:
             excluded = [*node.groups[0], *self._cells.stand_ins(node.attribute)]
-            tests.append(f"{cell} NOT IN ({sql_strings(excluded, self.dialect)})")
+            tests.append(f"NOT {self._among(cell, excluded)}")
         if not tests:
             tests.append(f"{cell} IS NOT NULL")
         if len(tests) < len(node.children):
@@ -193,6 +191,14 @@ class SqlWriter:
         elif node.missing is not None:
             tests[node.missing] = f"({tests[node.missing]} OR {cell} IS NULL)"
         return tests
+
+    def _among(self, cell: str, values: Sequence[str]) -> str:
+        equalities = [f"{cell} = {sql_string(value, self.dialect)}" for value in values]
+        if len(values) == 1:
+            return equalities[0]
+        if self.flat.combination and len(values) in self.engine.spelt_out:
+            return f"({' OR '.join(equalities)})"
+        return f"{cell} IN ({sql_strings(values, self.dialect)})"
 
     def _comparison(self, attribute: Attribute, relation: str, threshold: float) -> str:
         cell = self._name(attribute)
