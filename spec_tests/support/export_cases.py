@@ -48,7 +48,7 @@ def many_classes(classes, scale=1):
 GAPS = line([1, 2, 3, 4, None, None, None], "aaaabbb")
 WORD_GAPS = line([*"uuvv", None, None, None], "aaaabbb")
 THREE = line([1, 2, 3, 4, 5, 6, None], "aabbcca")
-BUSHY = dtref.Forest(2, criterion="gain")
+BUSHY = dtref.AdaBoost(1, max_depth=None, criterion="gain")  # 8 levels, where SQLite has room for 7
 _CASES = {
     "one leaf": lambda: (line("u", "a"), SIDED),
     "awkward": lambda: (awkward_table(), SIDED),
@@ -57,7 +57,7 @@ _CASES = {
     "long integers": lambda: (line([2**62 + 1, 2**62 + 2, -(2**62) - 1], "aba"), dtref.Forest(3)),
     "known or not": lambda: (GAPS, SIDED),
     "a word or not": lambda: (WORD_GAPS, SIDED),
-    "bushy": lambda: (many_classes(260, scale=1e-30), BUSHY),
+    "bushy": lambda: (many_classes(256, scale=1e-30), BUSHY),
     "many trees": lambda: (THREE, dtref.Forest(1100)),
     "many values": lambda: (streets(150), SIDED),
     "many values, shared out": lambda: (streets(150), dtref.CART()),

@@ -3,28 +3,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import floor, inf, nextafter
 from string import Template
 
 from ...data.attribute import DATE, Attribute
 from ...data.values import EPOCH, MICROSECOND
 from ..flat import Flat, FlatNode
+from .cases import Answer, Cases
 from .cells import Cells, of_column
 from .dialects import ENGINES, PORTABLE
 from .literals import sql_labels, sql_name, sql_number, sql_string, sql_strings
 from .walk import FIRST_OF_TIED, LIST, SCAN, TOTAL, steps_text, walk_query
 
 _Pairs = Iterable[tuple[int, float]]
-Answer = Callable[[FlatNode], str]
 
 
 def double(number: str) -> str:
     return f"CAST({number} AS DOUBLE PRECISION)"
-
-
-def _case_text(lines: Iterable[str], indent: str) -> str:
-    return "CASE\n" + "".join(f"{indent}  {line}\n" for line in lines) + f"{indent}END"
 
 
 class SqlWriter:
@@ -32,22 +28,16 @@ class SqlWriter:
         self.flat, self.dialect, self.engine = flat, dialect, ENGINES[dialect]
         self._cells = Cells(flat, dialect)
         self._tests = [self._conditions(node) for node in flat.nodes]
-        self._needs = [0] * len(flat.nodes)  # the fewest levels of CASE that can hold each subtree
-        for position, node in reversed(list(enumerate(flat.nodes))):
-            *others, most = sorted(self._needs[child] for child in node.children) or [0]
-            self._needs[position] = max(most, max(others) + 1) if others else most
+        self._cases = Cases(flat, self._tests)
 
     def column(self, plain: str, walk: Callable[[], str]) -> str:
         """Return an answer from a row's cells. Only a model that shares rows out needs the walk."""
         if not self._cells.text:
             return plain
+        parts = {"cells": self._cells.text, "plain": plain}
         if self.flat.is_sided:
-            return Template(self.engine.plain_column).substitute(
-                cells=self._cells.text, plain=plain
-            )
-        return Template(self.engine.column).substitute(
-            cells=self._cells.text, plain=plain, walk=walk()
-        )
+            return Template(self.engine.plain_column).substitute(parts)
+        return Template(self.engine.column).substitute(parts, walk=walk())
 
     def label(self) -> str:
         """Return the column of a lone tree's class."""
@@ -99,59 +89,7 @@ class SqlWriter:
     def plain(self, answer: Answer, root: int = 0) -> str:
         """Return a CASE for one tree. It is NULL for a row that does not reach just one leaf."""
         spare = 3 if self.flat.combination else 0  # for the query around the scores
-        write = self._sided_case if self.flat.is_sided else self._case
-        return write(root, answer, self.engine.nesting - spare, "  ")
-
-    def _sided_case(self, position: int, answer: Answer, room: int, indent: str) -> str:
-        """Return a CASE that every row gets through, or just the answer if there is only one."""
-        *whens, (_, otherwise) = self._sided_whens(position, answer, room, indent)
-        while whens and whens[-1][1] == otherwise:
-            whens.pop()
-        if not whens:
-            return otherwise
-        lines = [f"WHEN {' AND '.join(tests)} THEN {below}" for tests, below in whens]
-        return _case_text([*lines, f"ELSE {otherwise}"], indent)
-
-    def _sided_whens(
-        self, position: int, answer: Answer, room: int, indent: str
-    ) -> Iterator[tuple[list[str], str]]:
-        """Go on down each neediest branch, and yield the conditions and the answer of the other.
-
-        That is a CASE of its own or, if there is no room for one, more lines of this one. So a
-        tree of any depth fits, and this calls itself at most log2(leaves) deep.
-        """
-        nodes, needs = self.flat.nodes, self._needs
-        while children := nodes[position].children:
-            test, child = min(zip(self._tests[position], children), key=self._neediness)
-            if needs[child] < room:
-                yield [test], self._sided_case(child, answer, room - 1, indent + "  ")
-            else:
-                for tests, below in self._sided_whens(child, answer, room, indent):
-                    yield [test, *tests], below
-            position = children[1] if child == children[0] else children[0]
-        yield [], answer(nodes[position])
-
-    def _neediness(self, branch: tuple[str, int]) -> int:
-        return self._needs[branch[1]]
-
-    def _case(self, position: int, answer: Answer, room: int, indent: str) -> str:
-        """Nest a CASE for each test. If room is short, the neediest branch goes on in this one."""
-        nodes, needs, lines = self.flat.nodes, self._needs, []
-        if not nodes[position].children or not room:
-            return "NULL" if nodes[position].children else answer(nodes[position])
-        while True:
-            children, tests = nodes[position].children, self._tests[position]
-            neediest = max(children, key=needs.__getitem__)
-            goes_on = needs[neediest] >= room and bool(nodes[neediest].children)
-            for child, test in zip(children, tests):
-                if not (goes_on and child == neediest):
-                    below = self._case(child, answer, room - 1, indent + "  ")
-                    lines.append(f"WHEN {test} THEN {below}")
-            if not goes_on:
-                break
-            lines.append(f"WHEN ({tests[neediest - children.start]}) IS NOT TRUE THEN NULL")
-            position = neediest
-        return _case_text(lines, indent)
+        return self._cases.text(root, answer, self.engine.nesting - spare)
 
     def _walk(self, result: str, votes: Callable[[FlatNode], _Pairs]) -> str:
         return walk_query(self.steps(range(len(self.flat.nodes)), votes), result)
