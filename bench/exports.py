@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from time import process_time
 from timeit import repeat
 from typing import Any
 
@@ -40,6 +41,21 @@ def seconds(database: Any, query: str) -> float:
     return median(repeat(lambda: database.execute(query).fetchall(), number=1, repeat=3))
 
 
+def processor_seconds(database: Any, query: str) -> float:
+    """Time one run. PostgreSQL's work is in a process of its own, which Linux keeps a count for."""
+
+    def used() -> float:
+        if not hasattr(database, "info"):
+            return process_time()
+        return (
+            int(Path(f"/proc/{database.info.backend_pid}/schedstat").read_text().split()[0]) / 1e9
+        )
+
+    start = used()
+    database.execute(query).fetchall()
+    return used() - start
+
+
 def sql_rows(table: dtref.Table) -> Iterator[str]:
     tree = dtref.fit(table)
     for name, opener in DATABASES.items():
@@ -63,7 +79,7 @@ def ensemble_row(name: str, table: dtref.Table, learner: Any) -> str:
     for dialect, opener in DATABASES.items():
         with opener() as database:
             fill(database, table, copies=1, missing=0.1, most=50)
-            figures.append(f"{seconds(database, queries[dialect]):.2f}")
+            figures.append(f"{processor_seconds(database, queries[dialect]):.2f}")
     return f"| {name} | `{type(learner).__name__}` | {learner.missing} | {' | '.join(figures)} |"
 
 
