@@ -7,7 +7,7 @@ import json
 import shlex
 from argparse import Namespace
 from dataclasses import asdict, replace
-from typing import Optional
+from typing import TYPE_CHECKING, Optional
 
 from ..api import catalogue
 from ..api.fitting import fit_observed
@@ -19,7 +19,7 @@ from ..data.counts import row_counts
 from ..data.table import Table
 from ..errors import DataError, OptionError, excerpt
 from ..evaluate.classes import Evaluation
-from ..evaluate.trials import Result, cross_validate_observed, held_out
+from ..evaluate.trials import cross_validate_observed, held_out
 from ..learners.cart.learner import CART
 from ..learners.cart.path_table import (
     PATH_HEADER,
@@ -38,8 +38,12 @@ from .same_table import learner_words
 from .terminal import display, progress, tell, warn
 from .training import chooses_alpha, describe, fitting_work, read_training, with_folds
 
+if TYPE_CHECKING:
+    from ..evaluate.trials import Result
+
+    _Outcome = tuple[Result, Model, Optional[Model]]  # the last holds the path, if that is wanted
+
 _STAGES_PRINTED = 200
-_Outcome = tuple[Result, Model, Optional[Model]]  # the last holds the path, if that is wanted
 
 
 def evaluate_command(options: Namespace) -> None:
