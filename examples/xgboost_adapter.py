@@ -20,6 +20,8 @@ def why_not(request):
         return "no limits but max_depth and min_leaf"
     if learner["max_depth"] == 0:
         return "a max_depth of 0 means no limit"
+    if sum(request.get("weights", [1] * len(request["rows"]))) < learner["min_leaf"]:
+        return "a whole table that is lighter than min_leaf gets the answer 0"
     if any(attribute["type"] != "numeric" for attribute in request["attributes"]):
         return "nominal attributes"
     if any(abs(cell or 0) > 1e15 for row in request["rows"] for cell in row):
