@@ -4,11 +4,12 @@
 import os
 import sys
 from importlib import import_module
-from pkgutil import get_data
 from types import ModuleType
 
 if __name__ in ("__main__", "__worker__") and not __package__:
     # The folder was run as a program, or by a worker of --jobs, so it is not yet a package.
+    from pkgutil import get_data
+
     package = sys.modules["dtref"] = ModuleType("dtref")
     package.__path__ = [os.path.dirname(os.path.abspath(__file__))]
     package.__package__ = "dtref"

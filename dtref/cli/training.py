@@ -28,6 +28,8 @@ from .lone_leaf import why_no_test
 from .ordinal import with_orders
 from .terminal import progress, tell, warn
 
+_QUICK_FIT = 1000  # rows
+
 
 def read_training(options: Namespace, learner: Learner) -> tuple[Table, Learner]:
     """Read the table with its costs and orders, and warn while there is still time to stop."""
@@ -40,7 +42,8 @@ def read_training(options: Namespace, learner: Learner) -> tuple[Table, Learner]
         table = read_table(options.data, file_options_of(options), roles_of(options))
     with naming(options.data):
         table, learner = with_orders(with_costs(table, class_weight), learner)
-        undecided = set(map(id_note, table.suspects))  # until the fit shows whether they matter
+        # The fit will show whether a likely ID matters. Only a long one is worth a word before.
+        undecided = set(map(id_note, table.suspects)) if len(table) <= _QUICK_FIT else set()
         warn(options.data, (note for note in table.notes if note not in undecided))
         table, changes = scaled_up(table, learner)
     is_resampled = options.command == "evaluate" and options.test is None

@@ -72,3 +72,10 @@ def test_a_weight_is_not_called_a_number_of_rows(cli, weights, noun, other):
     assert f"  {noun} here: a" in str(check(table, {"class": "a"}, dtref.ID3()))
     assert ("by weight" in cli("rules", "model.json")[2]) == bool(weights)
     assert json.dumps(holdout(tree, table).to_json()).count("weighted") == bool(weights)
+
+
+@pytest.mark.parametrize("rows", [1000, 1001])
+def test_a_likely_id_is_named_before_a_long_fit(cli, write, monkeypatch, rows):
+    monkeypatch.setattr(commands, "fit_observed", interrupt)
+    path = write("who,y\n" + "".join(f"p{row},{'ab'[row % 2]}\n" for row in range(rows)))
+    assert ("'who' looks like an ID" in cli("fit", path)[2]) == (rows > 1000)
