@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -22,11 +23,15 @@ def main(arguments: Sequence[str]) -> int:
 
         return dispatch(arguments)
     except KeyboardInterrupt:
-        return _stop("interrupted", _BY_SIGNAL + signal.SIGINT)
+        return _interrupted()
     except ModuleNotFoundError as error:
         if not (part := absent_part(error)):
             raise
         return _stop(f"error: {lacks(part)}", BAD_INPUT)
+
+
+def _interrupted() -> int:
+    return _stop("interrupted", _BY_SIGNAL + signal.SIGINT)
 
 
 def _stop(message: str, status: int) -> int:
@@ -43,7 +48,16 @@ def run() -> NoReturn:
 
 
 def _unwind(number: int, frame: object) -> NoReturn:
-    """Raise, so that workers and temporary files are cleared away. A second signal cannot wait."""
+    """Raise, so that workers and temporary files are cleared away. A second signal cannot wait.
+
+    Python drops an exception that is raised in a finalizer, and may wrap one that is raised in an
+    import. Either comes to a hook, which then ends the process at once.
+    """
+
+    def leave(*error: object) -> NoReturn:
+        os._exit(_interrupted() if number == signal.SIGINT else _BY_SIGNAL + number)
+
+    sys.unraisablehook = sys.excepthook = leave
     signal.signal(number, signal.SIG_DFL)
     if number == signal.SIGINT:
         raise KeyboardInterrupt

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from math import inf
 from typing import Any
 
@@ -40,6 +41,9 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
     kept = _kept(sheet, options, roles, ignored.union(weight, set(own.ignore) - set(named)))
     target = _target(sheet, kept, named[0] if named else own.target)
     interpreter = Interpreter(options, Reading(), lambda: [sheet])
+    weights = weights_in(sheet, interpreter, weight[0]) if weight else sheet.weights
+    if sheet.delimiter and weights and 0 in weights and any(weights):
+        sheet, weights = _without_weightless(sheet, weights), list(filter(None, weights))
     is_regression = roles.task == REGRESSION
     interpreter.classes = () if is_regression else set(sheet.columns[target])
     interpreter.number = target if is_regression else None
@@ -69,7 +73,6 @@ def to_table(sheet: Sheet, options: FileOptions, roles: Roles) -> Table:
     declared = {
         name: values for name, values in (sheet.declared | orders).items() if name in columns
     }
-    weights = weights_in(sheet, interpreter, weight[0]) if weight else sheet.weights
     chosen = sorted(columns.keys() & nominal)
     task = roles.task or CLASSIFICATION
     table = build_table(columns, target, chosen, (), weights, declared, task)
@@ -93,6 +96,14 @@ def _kept(sheet: Sheet, options: FileOptions, roles: Roles, ignored: set[str]) -
     if options.header is False:  # what follows a trailing separator is no column
         ignored.update(name for name, cells in sheet.columns.items() if not any(cells))
     return [name for name in sheet.columns if name not in ignored]
+
+
+def _without_weightless(sheet: Sheet, weights: Sequence[float]) -> Sheet:
+    """Leave out the rows that count for nothing, so that they bring no value or class with them."""
+    columns: dict[str, Sequence[Any]] = {
+        name: tuple(compress(cells, weights)) for name, cells in sheet.columns.items()
+    }
+    return replace(sheet, columns=columns, lines=tuple(compress(sheet.lines, weights)))
 
 
 def _target(sheet: Sheet, kept: Sequence[str], target: str | None) -> str:

@@ -102,3 +102,23 @@ def test_results_come_in_order_and_errors_as_they_were_raised():
         assert list(pool.map(abs, range(-5, 0))) == [5, 4, 3, 2, 1]
         with refuses("the sample must be one of", dtref.OptionError):
             list(pool.map(dtref.sample, ["tennis", "chess"]))
+
+
+IN_A_FINALIZER = """
+import signal, sys
+from dtref.cli import commands, main
+class Doomed:
+    def __del__(self):
+        signal.raise_signal(int(sys.argv.pop(0)))
+commands.fit_command = lambda options: (Doomed() and None, print("it went on"))[0]
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.argv = [sys.argv[1], "fit", "-"]
+main.run()
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_is_not_lost_where_python_ignores_exceptions(number):
+    words = [sys.executable, "-c", IN_A_FINALIZER, str(number.value)]
+    done = subprocess.run(words, cwd=ROOT, capture_output=True)
+    assert (done.returncode, done.stderr, done.stdout) == (*ENDS[number][1:], b"")

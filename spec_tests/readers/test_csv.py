@@ -239,6 +239,11 @@ def test_a_clean_table_has_no_notes(write):
     )
 
 
+def test_a_row_that_weighs_nothing_brings_no_value_or_class(write):
+    counted = "x,g,n,y\n0,u,48,P\n1,v,2,Q\n"
+    assert read(write(counted + "none,w,0,Z\n"), weight="n") == read(write(counted), weight="n")
+
+
 def test_weights_from_a_column(write):
     assert read(write("x,c,w\n1,a,2\n2,b,0.5\n"), weight="w").weights == (2, 0.5)
     with refuses("line 3, column 'w': the weight '-1' is negative"):
