@@ -74,8 +74,8 @@ def _implied(name: str, cells: Sequence[Any]) -> Attribute:
     if len(first_rows) > 1:
         found = " and ".join(f"{excerpt(cells[i])} (row {i + 1})" for i in first_rows.values())
         raise DataError(f"column {excerpt(name)} mixes {found}; use one type, or make it nominal")
-    kind = next(iter(first_rows), NUMERIC)
-    return Attribute(name, NUMERIC, (), True) if kind == "duration" else Attribute(name, kind)
+    only: Any = next(iter(first_rows), NUMERIC)
+    return Attribute(name, NUMERIC, (), True) if only == "duration" else Attribute(name, only)
 
 
 def _refuse_infinite(name: str, cells: Sequence[Any]) -> None:
