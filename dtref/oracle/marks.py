@@ -89,7 +89,18 @@ class Marker:
                 )
         kind = J48Referee if self._rules.learner.algorithm == "c45" else Referee
         judge = kind(Problem.of(table, self._rules.learner), self._rules)
-        return read_claim(tree, table, judge, may_be_unfinished=True), judge
+        root = read_claim(tree, table, judge, may_be_unfinished=True)
+        _forget_counts(root)
+        return root, judge
+
+
+def _forget_counts(root: Claim) -> None:
+    """Counts after a leaf are not marked: a student's "(4/4)" does not mean what J48's does."""
+    waiting = [root]
+    while waiting:
+        claim = waiting.pop()
+        claim.printed = None
+        waiting += claim.children
 
 
 def _earned(root: Claim, judge: Judge, verdict: Verdict) -> float:

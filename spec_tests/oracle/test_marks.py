@@ -59,7 +59,7 @@ def leaves_of(tree):
         (RIGHT, 1),
         (RIGHT.replace("True: No", "True: Yes"), 12 / 14 + 2 / 14 * (3 / 4) / 2),
         (RIGHT.replace("Outlook = Overcast: Yes\n", ""), 10 / 14 + 4 / 14 * (1 / 2) / 2),
-        (RIGHT.replace("Overcast: Yes", "Overcast: Yes (5)"), 10 / 14 + 4 / 14 * (1 / 2)),
+        (RIGHT.replace("Overcast: Yes", "Overcast: Yes (4/4)"), 1),
         (STUMP, 4 / 14 + 10 / 14 * (1 / 2)),
         (WRONG_ROOT, 5 / 14 * (1 / 2) + 2 / 14 * (1 / 2)),
         (
@@ -255,12 +255,80 @@ def test_a_word_with_two_near_matches_is_not_guessed_at_unless_its_column_tells(
         "Name: Ann O'Neil",
         "Decision tree:",
         "So we pick Outlook first.",
+        "12345678",
+        "2026-10-12",
+        "1a)",
+        "**Answer**",
+        "S = {9 Yes, 5 No}",
+        "S = [9+, 5-]",
+        "Entropy(S_{Sunny}) = 0.971",
+        "= -(9/14)*(-0.637) - (5/14)*(-1.485)",
+        "0.247 > 0.102 > 0.048, so Outlook wins",
+        "Sunny: 2 Yes, 3 No",
+        "Outlook = Sunny: 2 Yes, 3 No",
+        "Humidity <= 80: 0.102",
+        "| Outlook | 0.247 |",
+        "Root = Outlook",
+        "For Outlook = Sunny:",
+        "Overcast is pure -> Yes",
+        "So on a calm day with Rain => Yes",
     ],
 )
 def test_lines_of_working_are_skipped(form, working):
     mark = Marker(data("tennis"), ID3()).mark(f"{working}\n{form.strip()}\n{working}\n")
     assert mark.points == 100
     assert mark.notes == (f"skipped 2 lines of working: 1, {form.strip().count(chr(10)) + 3}",)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Outlook = Sunny:\n  Gain(Humidity) = 0.971\nFinal tree:\n" + RIGHT,
+        "Outlook:\n  Gain = 0.247\nWindy:\n  Gain = 0.048\n" + RIGHT,
+        RIGHT.replace("Outlook = Overcast", "4/14 * 0 + 5/14 * 0.971\nOutlook = Overcast"),
+        RIGHT.replace("High: No", "High: **No**  # all three").replace("Rainy", "Rainy // 5 rows"),
+        RIGHT.replace("    Humidity = Normal", "\tHumidity = Normal"),
+        RIGHT.replace("False: Yes", "False (entropy 0): Yes") + "Thanks",
+        RIGHT + "Rules:\nIF Outlook = Overcast THEN Yes\n",
+    ],
+    ids=[
+        "branch as a title",
+        "attribute as a title",
+        "sum",
+        "comments",
+        "tab",
+        "figure",
+        "rules too",
+    ],
+)
+def test_what_is_written_around_a_right_tree_costs_nothing(answer):
+    assert points(data("weather"), answer) == 100
+
+
+@pytest.mark.parametrize(
+    "last",
+    ["Windy = False Yes", "Windy = False: Yes as all 3 rows play", "False Yes", "Gale = Nil: Yes"],
+)
+def test_a_branch_that_cannot_be_read_is_never_skipped_as_working(last):
+    with refuses("line 7: cannot read"):
+        points(data("weather"), RIGHT.replace("Windy = False: Yes", last))
+
+
+def test_a_tree_that_is_drawn_from_the_top_is_left_to_the_teacher():
+    with refuses("line 2: a tree drawn with"):
+        points(data("weather"), "  Windy\n  /   \\\nTrue False\nNo    Yes")
+
+
+def test_the_first_lines_of_a_rule_are_not_taken_for_working():
+    rules = str(dtref.to_rules(fit(data("weather"), ID3()))).splitlines()[::-1]
+    broken = "\n".join(rules).replace(" AND", "\nAND").replace(" THEN", "\nTHEN")
+    assert points(data("weather"), f"S = [9+, 5-]\n{broken}") == 100
+
+
+def test_naming_the_root_earns_what_its_bare_branches_do():
+    assert points(data("weather"), "Gain(Outlook) = 0.247\nRoot: Outlook") == 25
+    assert points(data("weather"), "Outlook\n  Sunny\n  Overcast\n  Rainy") == 25
+    assert points(data("weather"), "Root: Windy") == 0
 
 
 def test_an_answer_that_is_all_working_is_unreadable():
@@ -285,6 +353,10 @@ def test_working_within_a_tree_is_skipped_but_no_branch_is():
         (LINES.replace("> 70: No", "> 70"), 3 / 14 * (1 - 3 / 8)),
         (RULES.rsplit("IF", 1)[0], 3 / 14 * (1 - 3 / 8)),
         (LINES.split("    Wind")[0], 5 / 14 * (1 - 1 / 4)),
+        (LINES.split("    Wind")[0] + "    ???", 5 / 14 * (1 - 1 / 4)),
+        (LINES.split("\n    Wind")[0] + ": TODO", 5 / 14 * (1 - 1 / 4)),
+        (LINES.split("\n    Wind")[0] + " -> Wind", 5 / 14 * (1 - 3 / 8)),
+        ("Ann\n" + LINES.split("    Wind")[0] + "    Wind?", 5 / 14 * (1 - 3 / 8)),
     ],
 )
 def test_an_unfinished_tree_earns_what_it_has(answer, lost):

@@ -45,11 +45,12 @@ class BranchReader:
             return Claim()
         heading: _Heading = None
         if len(items) == 1:
-            if not items[0].children and (leaf := self._wording.leaf(items[0].text)):
-                return leaf
+            if not items[0].children and (end := self._end(items[0].text)):
+                return end
             if heading := self._heading(items[0]):
                 items = items[0].children
-        branches = self._branches(list(items), heading)
+        items = self._levelled(items, heading) if self._may_be_unfinished else list(items)
+        branches = self._branches(items, heading)
         answers = [answer for answer, _ in branches]
         name = answers[0].attribute.name
         claim = self._wording.test(answers, known.get(name))
@@ -58,6 +59,36 @@ class BranchReader:
             for answer, below in branches
         ]
         return claim
+
+    def _end(self, text: str) -> Claim | None:
+        """Read a leaf. An unfinished tree may also end in a blank, or in an attribute's name."""
+        leaf = self._wording.leaf(text)
+        if leaf or not self._may_be_unfinished:
+            return leaf
+        named = self._wording.title(text)
+        if named is None:
+            return Claim() if self._wording.is_blank(text) else None
+        if not named.values or (self._is_binary and len(named.values) > 2):
+            return Claim()  # the name does not tell which test is meant
+        test = self._wording.test([OneOf(named, frozenset([value])) for value in named.values])
+        test.children = [Claim() for _ in named.values]
+        return test
+
+    def _levelled(self, items: list[Item], heading: _Heading) -> list[Item]:
+        """Nothing lies under a leaf, so a line indented further than one is the next branch."""
+        level, waiting = [], items[::-1]
+        while waiting:
+            item = waiting.pop()
+            if item.children and self._ends_in_a_leaf(item.text, heading):
+                waiting += item.children[::-1]
+                item = replace(item, children=[])
+            level.append(item)
+        return level
+
+    def _ends_in_a_leaf(self, text: str, heading: _Heading) -> bool:
+        is_whole = self._answer(text, heading, ())
+        tails = (tail for _, tail in self._wording.divided(text))
+        return not is_whole and any(map(self._wording.leaf, tails))
 
     def _branches(self, items: list[Item], heading: _Heading) -> list[_Branch]:
         """Read all the branches of one test. The lower side of a cut comes first."""
@@ -112,7 +143,8 @@ class BranchReader:
         for head, tail in self._wording.divided(item.text):
             rest = replace(item, text=tail.strip())
             is_leaf = self._wording.leaf(rest.text)
-            if not (is_leaf or self._heading(rest)):
+            is_end = not item.children and self._end(rest.text)
+            if not (is_leaf or is_end or self._heading(rest)):
                 continue
             answer = self._answer(head, heading, earlier)
             if answer and is_leaf and item.children:

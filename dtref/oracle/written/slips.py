@@ -1,90 +1,35 @@
 # SPDX-License-Identifier: MIT
-"""What a marker overlooks in a student's answer: misspellings, and the working around the tree."""
+"""What a marker overlooks in a student's answer: misspellings, and the working around the tree.
+
+The tree runs from its first leaf to its last, and takes in the lines above them. Within it, a line
+is skipped only if it looks like working. Outside it, a line is kept only if it reads as a branch.
+A line that looks like a leaf is never skipped, so a branch that cannot be read is not lost.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
-from itertools import takewhile
-from operator import eq
+from collections.abc import Sequence
 
 from ...base.words import counted, show_names
 from ...data.table import Table
 from ...data.values import spelling
-from ...errors import ModelError, excerpt
+from ...errors import ModelError
 from .items import Item, items_of_lines, lines_of
+from .spelling import Speller
 from .wording import Wording
 
-_WORD = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")  # letters alone: "v1" is never taken for "v2"
-_MEASURES = frozenset(
-    [
-        "entropy",
-        "gain",
-        "gains",
-        "gainratio",
-        "info",
-        "infogain",
-        "information",
-        "ratio",
-        "splitinfo",
-        "gini",
-        "impurity",
-        "variance",
-        "log",
-        "ig",
-        "gr",
-    ]
-)
-_KEYWORDS = frozenset(
-    [
-        "if",
-        "elif",
-        "else",
-        "otherwise",
-        "when",
-        "then",
-        "and",
-        "or",
-        "not",
-        "is",
-        "in",
-        "return",
-        "def",
-        "true",
-        "false",
-        "yes",
-        "no",
-        "none",
-        "null",
-        "missing",
-        "known",
-        "root",
-        "node",
-        "test",
-        "split",
-        "on",
-        "rule",
-        "class",
-        "value",
-        "leaf",
-        "label",
-        "answer",
-        "predict",
-        "prediction",
-        "row",
-        "obj",
-        "feature",
-        "np",
-        "str",
-        "array",
-        "dtype",
-    ]
-)
-_FORMULA = re.compile(r"\b[HEIGP] ?[(\[]|\blog_?2\b")
 _RESULT = re.compile(r"(?:(?<![<>!=])=|[≈:]) *[-\u2212]?[\d.,]*\d(?: bits?)?\W*$")
+_SUM = re.compile(r"\d[ )]*[-+*/×·\u2212] *[(\d]")
 _SIGN = re.compile(r"[=<>≤≥→⇒]")
-_PART_OF_A_DICT = re.compile(r"""^["'‘“]|[{}]""")
-_LONG_WORD = 7  # letters, from which two slips are overlooked
+_COMPARISON = re.compile(r"[^=<>≤≥:]+(?:[<>!=]?=|[<>≤≥])[^=<>≤≥:]+")
+_PART_OF_A_DICT = re.compile(
+    r"""^["'‘“]|\{\s*(?:["'‘“]|[\w.]+ *[(:]|$)|:[^:{}]*\}[\s},;)]*$|^[\s{}\[\](),]+$|[dD]ict\("""
+)
+_JOINING_WORD = re.compile(r"(?i)^(?:(?:r|rule)? ?\d+ ?[:.)]? *)?(?:if|elif|and)\b|\b(?:and|then)$")
+_RULE = re.compile(r"(?i)(?:(?:r|rule)? ?\d+ ?[:.)]? *)?if\b.*\bthen\b")
+_SLOPES = re.compile(r"/[\s|/_]*\\[\s|/\\_]*")
+_DECORATION = re.compile(r"(?<=\S)\s+(?:#|//)\s.*|\*\*")  # a comment, or Markdown's bold
 
 
 def without_slips(text: str, table: Table) -> tuple[str, list[str]]:
@@ -92,115 +37,143 @@ def without_slips(text: str, table: Table) -> tuple[str, list[str]]:
 
     Every line keeps its number.
     """
-    speller, wording = _Speller(table), Wording(table, text)
+    speller, wording = Speller(table), Wording(table, text)
+    names = [attribute.name for attribute in table.attributes]
     typed = re.split(r"\r\n?|\n", text)
-    respelt = [speller.line(line) for line in typed]
+    respelt = [speller.line(line) for line in _undecorated(typed, table)]
     lines = [line for line, _ in respelt]
-    items = lines_of("\n".join(lines), [attribute.name for attribute in table.attributes])
-    items_of_lines(items)  # so that each knows whether any line lies under it
-    notes, skipped = [], []
-    for item in items:
-        if speller.is_working(typed[item.line - 1]) and not _is_of_the_tree(item, wording, speller):
-            lines[item.line - 1] = ""
-            skipped.append(item.line)
-        else:
-            notes += [f"line {item.line}: {note}" for note in respelt[item.line - 1][1]]
-    if len(skipped) == len(items):
+    items = lines_of("\n".join(lines), names)
+    items_of_lines(items)  # so that each knows the lines that lie under it
+    tree = _Sieve(table, wording, speller).tree(items, typed)
+    if not tree:
         raise ModelError(f"no line of it is part of a tree; {wording.example()}")
-    if skipped:
-        notes.append(f"skipped {counted(len(skipped), 'line')} of working: {show_names(skipped)}")
+    working = sorted({item.line for item in items} - {item.line for item in tree})
+    rules = _rules_after(tree)
+    notes = [f"line {item.line}: {note}" for item in tree for note in respelt[item.line - 1][1]]
+    for what, numbers in (("working", working), ("rules after the tree", rules)):
+        if numbers:
+            notes.append(
+                f"skipped {counted(len(numbers), 'line')} of {what}: {show_names(numbers)}"
+            )
+        for number in numbers:
+            lines[number - 1] = ""
     return "\n".join(lines), notes
 
 
-def _is_of_the_tree(item: Item, wording: Wording, speller: _Speller) -> bool:
-    text = item.text
-    if wording.leaf(text) or wording.heading(item) or wording.condition(text):
-        return True
-    return any(
-        wording.leaf(tail.split(",")[0]) and not speller.names_a_measure(head)
-        for head, tail in wording.divided(text)
-    )
+def _undecorated(lines: list[str], table: Table) -> list[str]:
+    """Take off comments and bold type, unless the table's own names have their signs."""
+    names = [name for each in table.attributes for name in (each.name, *each.values)]
+    if any(_DECORATION.search(f"= {name} ") for name in [*names, *map(spelling, table.classes)]):
+        return lines
+    return [line if line.startswith("def ") else _DECORATION.sub("", line) for line in lines]
 
 
-class _Speller:
-    """Knows the words of one table."""
-
-    def __init__(self, table: Table) -> None:
-        self._classes = _words_in([*map(spelling, table.classes)])
-        self._columns = [
-            (_words_in([each.name]), _words_in(each.values)) for each in table.attributes
-        ]
-        self._words = dict(self._classes)
-        for name, values in self._columns:
-            self._words.update({**name, **values})
-        self._known = {**_words_in([table.target]), **self._words}
-        self._near: dict[str, list[str]] = {}
-
-    def names_a_measure(self, text: str) -> bool:
-        measures = (_words_in([text]).keys() & _MEASURES) - self._known.keys()
-        return bool(measures or _FORMULA.search(text))
-
-    def is_working(self, line: str) -> bool:
-        """Tell whether a line looks like arithmetic, a title or a sentence."""
-        if _PART_OF_A_DICT.search(line.strip()):
-            return False
-        if self.names_a_measure(line) or (_RESULT.search(line) and not re.search("[<>≤≥]", line)):
-            return True
-        words = [word.lower() for word in _WORD.findall(line)]
-        foreign = [word for word in words if word not in self._words and word not in _KEYWORDS]
-        is_title = bool(foreign) and self._words.keys().isdisjoint(words)
-        return (is_title or len(foreign) > 1) and not _SIGN.search(line)
-
-    def line(self, line: str) -> tuple[str, list[str]]:
-        """Respell each word that has one near match, and say so."""
-        notes = []
-
-        def respelt(found: re.Match[str]) -> str:
-            right = self._meant(found[0].lower(), line)
-            if right:
-                notes.append(f"{excerpt(found[0])} is read as {excerpt(right)}")
-            return right or found[0]
-
-        return _WORD.sub(respelt, line), notes
-
-    def _meant(self, word: str, line: str) -> str | None:
-        if word in self._known or word in _KEYWORDS or word in _MEASURES:
-            return None
-        if word not in self._near:
-            self._near[word] = _nearest(word, self._known)
-        near = self._near[word]
-        if near[1:]:  # prefer the values of a column that the line names
-            on_the_line = _words_in([line]).keys()
-            named = [values for name, values in self._columns if name.keys() <= on_the_line]
-            near = [each for each in near if any(each in own for own in [self._classes, *named])]
-        return self._known[near[0]] if len(near) == 1 else None
-
-
-def _words_in(texts: Collection[str]) -> dict[str, str]:
-    """Return each word as it is spelt, by its lower case."""
-    return {word.lower(): word for text in texts for word in _WORD.findall(text)}
-
-
-def _nearest(word: str, known: Collection[str]) -> list[str]:
-    """Return the known words that are one slip away, or for a long word two if none is nearer."""
-    for most in (1, 2) if len(word) >= _LONG_WORD else (1,):
-        near = [each for each in known if max(len(each), len(word)) > 2]
-        if near := [each for each in near if _is_within(word, each, most)]:
-            return near
+def _rules_after(tree: Sequence[Item]) -> list[int]:
+    """Return the lines of the rules, if an answer gives an indented tree and then its rules."""
+    first = next((place for place, item in enumerate(tree) if _RULE.match(item.text)), 0)
+    branches, rules = tree[:first], tree[first:]
+    is_indented = len({item.indent for item in branches}) > 1
+    is_code = any(_JOINING_WORD.search(item.text) for item in branches)
+    if is_indented and not is_code and all(_RULE.match(item.text) for item in rules):
+        return [item.line for item in rules]
     return []
 
 
-def _is_within(typed: str, right: str, slips: int) -> bool:
-    """Tell whether so many letters added, dropped, changed or swapped turn one into the other.
+class _Sieve:
+    """Parts the lines of a tree from the working."""
 
-    >>> [_is_within(typed, "sunny", 1) for typed in ("suny", "sunnny", "sanny", "snuny", "sun")]
-    [True, True, True, True, False]
-    """
-    if typed == right or not slips or abs(len(typed) - len(right)) > slips:
-        return typed == right
-    same = len([*takewhile(bool, map(eq, typed, right))])
-    typed, right = typed[same:], right[same:]
-    rests = [(typed[1:], right), (typed, right[1:]), (typed[1:], right[1:])]
-    if typed[:2] == right[:2][::-1]:
-        rests.append((typed[2:], right[2:]))
-    return any(_is_within(one, other, slips - 1) for one, other in rests)
+    def __init__(self, table: Table, wording: Wording, speller: Speller) -> None:
+        self._attributes, self._wording, self._speller = table.attributes, wording, speller
+
+    def tree(self, items: Sequence[Item], typed: Sequence[str]) -> list[Item]:
+        """Return the items that are of the tree. `typed` has each line before it was respelt."""
+        if drawn := next((item for item in items if _SLOPES.fullmatch(item.text)), None):
+            raise drawn.error(f"a tree drawn with / and \\ is not read; {self._wording.example()}")
+        leaves = [place for place, item in enumerate(items) if self._looks_like_a_leaf(item.text)]
+        inside = set(items[leaves[0] : leaves[-1] + 1] if leaves else ())
+        for item in reversed(items):
+            if not inside.isdisjoint(item.children):
+                inside.add(item)
+        kept = {items[place] for place in leaves}
+        kept |= {item for item in inside if self._stays_inside(item, typed[item.line - 1])}
+        asked = {self._wording.condition(item.text) for item in kept} - {None}
+        for item in items:
+            is_repeated = self._wording.condition(item.text) in asked  # as a title in the working
+            if item not in inside and not is_repeated and self._starts_a_branch(item):
+                kept.add(item)
+            if item in kept:
+                kept.update(filter(self._is_unfinished, set(item.children) - inside))
+        titles = [item for item in items if self._wording.title(item.text)]
+        if not kept and len(titles) == 1 and not titles[0].children:
+            return titles  # it names the root, and goes no further
+        return [item for item in items if item in kept]
+
+    def _looks_like_a_leaf(self, text: str) -> bool:
+        """Tell whether a line gives a leaf, even one that cannot be read, or is part of a dict."""
+        if _PART_OF_A_DICT.search(text) or self._wording.leaf(text):
+            return True
+        answer, *condition = re.split(r"(?i)\sif\s", text, maxsplit=1)
+        if condition and self._wording.leaf(answer):
+            return True
+        if any(self._leads_to_a_leaf(*parts) for parts in self._wording.divided(text)):
+            return True
+        return self._hints_at_a_leaf(text)
+
+    def _leads_to_a_leaf(self, head: str, tail: str) -> bool:
+        if self._speller.names_a_measure(head) and not self._is_branch(head):
+            return False
+        if self._wording.leaf(tail.split(",")[0]):
+            return bool(_SIGN.search(head)) or self._speller.foreign_words(head) < 2
+        if self._wording.condition(head):  # with a class that the table lacks, and not a figure
+            return tail.strip(" .").isalpha() and not self._speller.names_a_measure(tail)
+        return bool(_COMPARISON.fullmatch(head)) and tail.strip(" .").isalnum()
+
+    def _hints_at_a_leaf(self, text: str) -> bool:
+        """Tell whether a line has one class, and a condition or only the table's own words."""
+        speller = self._speller
+        if speller.classes_named(text) != 1 or speller.names_a_measure(text):
+            return False
+        first, *rest = re.split(r"(?i)[=<>≤≥:]|\bis\b|--?>|[→⇒]", text, maxsplit=1)
+        if rest and self._wording.attribute(_JOINING_WORD.sub("", first)):
+            return True
+        return self._is_branch(first) or not speller.foreign_words(text)
+
+    def _stays_inside(self, item: Item, typed: str) -> bool:
+        if self._wording.heading(item) or self._is_branch(item.text):
+            return True
+        speller, has_sign = self._speller, _SIGN.search(item.text)
+        if speller.names_a_measure(typed) or (
+            _RESULT.search(typed) and not re.search("[<>≤≥]", typed)
+        ):
+            return False
+        foreign = speller.foreign_words(typed)
+        if speller.names_the_table(typed):
+            return bool(has_sign) or foreign < 2
+        is_reply = re.match(r"(?i)else|otherwise|yes|no|true|false|is\b", item.text)
+        return not _SUM.search(typed) and bool(has_sign or (is_reply and not foreign))
+
+    def _starts_a_branch(self, item: Item) -> bool:
+        """Tell whether a line without a leaf under it stands as a branch, or starts a rule."""
+        if self._wording.heading(item):
+            return any(map(self._is_unfinished, item.children))
+        bare = _JOINING_WORD.sub("", item.text)
+        if bare != item.text:
+            return bool(self._wording.conjunction(bare))
+        return self._is_unfinished(item) and any(map(self._wording.condition, self._heads(item)))
+
+    def _is_unfinished(self, item: Item) -> bool:
+        """Tell whether a line is a branch that stops short, or an attribute that is to come."""
+        if self._is_branch(item.text) or self._wording.title(item.text):
+            return True
+        return any(
+            self._is_branch(head) and (self._wording.title(tail) or self._wording.is_blank(tail))
+            for head, tail in self._wording.divided(item.text)
+        )
+
+    def _heads(self, item: Item) -> list[str]:
+        return [item.text, *(head for head, _ in self._wording.divided(item.text))]
+
+    def _is_branch(self, text: str) -> bool:
+        """Tell whether a text is a condition, or what follows an attribute's name in one."""
+        answers = (self._wording.answer(attribute, text) for attribute in self._attributes)
+        return bool(self._wording.condition(text)) or any(answers)

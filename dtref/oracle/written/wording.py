@@ -37,6 +37,7 @@ _TITLE = re.compile(r"^(?:root(?: node)?|node|test|split(?: on)?)\b ?[:=]?", re.
 _OR_MISSING = re.compile(r"\sor missing\s*:?\s*$", re.IGNORECASE)
 _WHETHER_KNOWN = re.compile(r"\s*is (?:(missing)|known|not missing)\s*:?\s*", re.IGNORECASE)
 _AGAINST_A_HALF = re.compile(r"(.*?)(<=?|>=?) *0\.50*\s*:?\s*")  # as 0 is parted from 1
+_BLANK = re.compile(r"[?.…_]+|todo|tbd", re.IGNORECASE)
 _WORDS_FOR_A_LEAF = ("class", "value", "leaf", "label", "answer", "predict", "prediction")
 _REMEMBERED = 4096
 _NO_ANSWER = ("none", "null", "?")  # for a branch without rows
@@ -85,15 +86,21 @@ class Wording(Phrases):
 
     def heading(self, item: Item) -> tables.Attribute | None:
         """Find the attribute that stands alone above its answers, perhaps as "<Wind> (5 rows)"."""
-        if not item.children:
-            return None
-        if named := self.attribute(item.text):
+        return self.title(item.text) if item.children else None
+
+    def title(self, text: str) -> tables.Attribute | None:
+        """Find the attribute that a text names and says no more of, as "Root: Wind" does."""
+        if named := self.attribute(text):
             return named
-        if self.condition(item.text):
+        if self.condition(text):
             return None
-        bare = _FIGURES.sub("", item.text).strip()
-        forms = bare, _TITLE.sub("", item.text), _TITLE.sub("", bare).strip(" <>*")
+        bare = _FIGURES.sub("", text).strip()
+        forms = bare, _TITLE.sub("", text), _TITLE.sub("", bare).strip(" <>*")
         return next(filter(None, map(self.attribute, forms)), None)
+
+    def is_blank(self, text: str) -> bool:
+        """Tell whether a text stands for work that is still to do, as "..." does."""
+        return bool(_BLANK.fullmatch(text.strip()))
 
     def condition(self, text: str) -> Condition | None:
         """Read a condition, which may take in the missing cells, or have counts after it."""
