@@ -329,6 +329,8 @@ def test_naming_the_root_earns_what_its_bare_branches_do():
     assert points(data("weather"), "Gain(Outlook) = 0.247\nRoot: Outlook") == 25
     assert points(data("weather"), "Outlook\n  Sunny\n  Overcast\n  Rainy") == 25
     assert points(data("weather"), "Root: Windy") == 0
+    with refuses("no line of it is part of a tree"):
+        points(data("weather"), "Root: Outlook\nOn overcast days we always get Yes, and so on")
 
 
 def test_an_answer_that_is_all_working_is_unreadable():

@@ -52,9 +52,8 @@ def without_slips(text: str, table: Table) -> tuple[str, list[str]]:
     notes = [f"line {item.line}: {note}" for item in tree for note in respelt[item.line - 1][1]]
     for what, numbers in (("working", working), ("rules after the tree", rules)):
         if numbers:
-            notes.append(
-                f"skipped {counted(len(numbers), 'line')} of {what}: {show_names(numbers)}"
-            )
+            count = counted(len(numbers), "line")
+            notes.append(f"skipped {count} of {what}: {show_names(numbers)}")
         for number in numbers:
             lines[number - 1] = ""
     return "\n".join(lines), notes
@@ -103,10 +102,13 @@ class _Sieve:
                 kept.add(item)
             if item in kept:
                 kept.update(filter(self._is_unfinished, set(item.children) - inside))
+        return [item for item in items if item in kept] or self._lone_root(items)
+
+    def _lone_root(self, items: Sequence[Item]) -> list[Item]:
+        """Return the line that names the root, if the answer goes no further, even in prose."""
         titles = [item for item in items if self._wording.title(item.text)]
-        if not kept and len(titles) == 1 and not titles[0].children:
-            return titles  # it names the root, and goes no further
-        return [item for item in items if item in kept]
+        goes_on = any(self._speller.classes_named(item.text) for item in items)
+        return titles if len(titles) == 1 and not goes_on else []
 
     def _looks_like_a_leaf(self, text: str) -> bool:
         """Tell whether a line gives a leaf, even one that cannot be read, or is part of a dict."""
@@ -142,9 +144,8 @@ class _Sieve:
         if self._wording.heading(item) or self._is_branch(item.text):
             return True
         speller, has_sign = self._speller, _SIGN.search(item.text)
-        if speller.names_a_measure(typed) or (
-            _RESULT.search(typed) and not re.search("[<>≤≥]", typed)
-        ):
+        is_result = _RESULT.search(typed) and not re.search("[<>≤≥]", typed)
+        if is_result or speller.names_a_measure(typed):
             return False
         foreign = speller.foreign_words(typed)
         if speller.names_the_table(typed):
