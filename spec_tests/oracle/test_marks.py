@@ -325,6 +325,12 @@ def test_the_first_lines_of_a_rule_are_not_taken_for_working():
     assert points(data("weather"), f"S = [9+, 5-]\n{broken}") == 100
 
 
+def test_a_gap_is_reported_in_plain_words():
+    mark = Marker(data("weather"), ID3()).mark(RIGHT.replace("High: No", "High"))
+    [fault] = mark.verdict.failures
+    assert fault.reason == "the leaf says nothing, but the majority is No"
+
+
 def test_naming_the_root_earns_what_its_bare_branches_do():
     assert points(data("weather"), "Gain(Outlook) = 0.247\nRoot: Outlook") == 25
     assert points(data("weather"), "Outlook\n  Sunny\n  Overcast\n  Rainy") == 25

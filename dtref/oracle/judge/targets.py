@@ -76,7 +76,8 @@ class Classes:
         allowed = self.majorities(sums)
         if claim.attribute or claim.label in allowed:
             return "", ""
-        reason = f"the leaf says {show_name(claim.label)}, but the majority is"
+        said = "nothing" if claim.label is None else show_name(claim.label)
+        reason = f"the leaf says {said}, but the majority is"
         return "wrong-label", f"{reason} {' or '.join(map(show_name, allowed))}"
 
     def wrong_weights(self, claim: Claim, sums: Sums) -> str:
@@ -141,7 +142,7 @@ class Numbers(Classes):
         slack += claim.blur
         if claim.attribute if claim.label is None else abs(float(claim.label) - mean) <= slack:
             return "", ""
-        said = claim.label if claim.label is None else exact_number(float(claim.label))
+        said = "nothing" if claim.label is None else exact_number(float(claim.label))
         noun = "node" if claim.attribute else "leaf"
         return "wrong-value", f"the {noun} says {said}, but the {name} is {exact_number(mean)}"
 
