@@ -136,8 +136,8 @@ def test_the_flags_take_every_format_and_dialect_that_export_takes():
 def test_conform_offers_only_the_learners_that_it_can_judge():
     words = [*COMMAND, "conform", "--help"]
     text = subprocess.run(words, capture_output=True, text=True, check=True, cwd=ROOT).stdout
-    assert "--algorithm {id3,c45,cart}" in text
-    refused = ("chaid", "forest", "boost", "--ordinal", "1se")
+    assert "--algorithm {id3,c45,cart,chaid}" in text
+    refused = ("forest", "boost", "--ordinal", "1se")
     assert [word for word in refused if word in text] == []
 
 
