@@ -307,7 +307,13 @@ def test_what_is_written_around_a_right_tree_costs_nothing(answer):
 
 @pytest.mark.parametrize(
     "last",
-    ["Windy = False Yes", "Windy = False: Yes as all 3 rows play", "False Yes", "Gale = Nil: Yes"],
+    [
+        "Windy = False Yes",
+        "Windy = False: Yes as all 3 rows play",
+        "Windy != True Yes",
+        "False Yes",
+        "Gale = Nil: Yes",
+    ],
 )
 def test_a_branch_that_cannot_be_read_is_never_skipped_as_working(last):
     with refuses("line 7: cannot read"):
@@ -317,6 +323,16 @@ def test_a_branch_that_cannot_be_read_is_never_skipped_as_working(last):
 def test_a_tree_that_is_drawn_from_the_top_is_left_to_the_teacher():
     with refuses("line 2: a tree drawn with"):
         points(data("weather"), "  Windy\n  /   \\\nTrue False\nNo    Yes")
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("learner", [ID3(), CART(), C45(min_leaf=1, prune=False)])
+def test_no_line_that_dtref_prints_is_skipped_with_the_working(seed, learner):
+    table = table_in(exam_text(seed, numeric=seed % 2 == 1).encode())
+    tree = fit(table, learner)
+    for answer in (str(tree), str(dtref.to_rules(tree))):
+        mark = Marker(table, learner).mark(f"Ann Lee\nS = [7+, 7-]\n{answer}\nThanks")
+        assert (mark.points, mark.notes[0][:26]) == (100, "skipped 3 lines of working")
 
 
 def test_the_first_lines_of_a_rule_are_not_taken_for_working():

@@ -22,6 +22,7 @@ from .wording import Wording
 _RESULT = re.compile(r"(?:(?<![<>!=])=|[≈:]) *[-\u2212]?[\d.,]*\d(?: bits?)?\W*$")
 _SUM = re.compile(r"\d[ )]*[-+*/×·\u2212] *[(\d]")
 _SIGN = re.compile(r"[=<>≤≥→⇒]")
+_AFTER_A_NAME = re.compile(r"(?i)!=|[=<>≤≥≠∈∉:→⇒]|--?>|\b(?:is|in|not)\b")
 _COMPARISON = re.compile(r"[^=<>≤≥:]+(?:[<>!=]?=|[<>≤≥])[^=<>≤≥:]+")
 _PART_OF_A_DICT = re.compile(
     r"""^["'‘“]|\{\s*(?:["'‘“]|[\w.]+ *[(:]|$)|:[^:{}]*\}[\s},;)]*$|^[\s{}\[\](),]+$|[dD]ict\("""
@@ -124,7 +125,7 @@ class _Sieve:
     def _leads_to_a_leaf(self, head: str, tail: str) -> bool:
         if self._speller.names_a_measure(head) and not self._is_branch(head):
             return False
-        if self._wording.leaf(tail.split(",")[0]):
+        if self._wording.leaf(tail) or self._wording.leaf(tail.split(",")[0]):
             return bool(_SIGN.search(head)) or self._speller.foreign_words(head) < 2
         if self._wording.condition(head):  # with a class that the table lacks, and not a figure
             return tail.strip(" .").isalpha() and not self._speller.names_a_measure(tail)
@@ -135,7 +136,7 @@ class _Sieve:
         speller = self._speller
         if speller.classes_named(text) != 1 or speller.names_a_measure(text):
             return False
-        first, *rest = re.split(r"(?i)[=<>≤≥:]|\bis\b|--?>|[→⇒]", text, maxsplit=1)
+        first, *rest = _AFTER_A_NAME.split(text, maxsplit=1)
         if rest and self._wording.attribute(_JOINING_WORD.sub("", first)):
             return True
         return self._is_branch(first) or not speller.foreign_words(text)
