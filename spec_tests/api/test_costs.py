@@ -20,7 +20,7 @@ SKEWED = line("uuuuuvvvvv", "aaaabaaabb")
 def test_costs_change_the_answers_but_real_rows_are_counted(cli):
     costs = "--class-weight", "No=5"
     _, tree, said = cli("fit", TENNIS, *STUMP, *costs, "-o", "model.json")
-    assert ("Outlook = Rain: No (13/3)" in tree, "class costs: No=5" in said) == (True, True)
+    assert ("Outlook = Rain: No (13/3)" in tree, "costs of a mistake: No=5" in said) == (True, True)
     fresh = cli("evaluate", TENNIS, *STUMP, *costs, "--test", TENNIS)[1]
     assert cli("evaluate", TENNIS, "--model", "model.json")[1] == fresh
     assert "cost      5  (best constant answer 9)" in fresh
