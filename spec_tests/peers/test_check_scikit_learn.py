@@ -18,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import dtref
+from dtref.estimator import TreeClassifier
 from dtref.oracle import check
 
 from ..support import refuses
@@ -120,6 +121,20 @@ def test_a_tree_that_was_grown_otherwise_than_it_says_fails(grown, claimed, kind
     model = DecisionTreeClassifier(**grown, random_state=0).fit(*data)
     vars(model).update(claimed)
     assert (None, kind) in kinds(data, model)
+
+
+def test_probabilities_that_do_not_add_up_fail():
+    data = [[1], [2], [3]], [0, 1, 1], 2.0
+    model = DecisionTreeClassifier().fit(*data)
+    model.tree_.value[1] *= 1.1
+    assert kinds(data, model) == {(None, "wrong-weights")}
+
+
+@pytest.mark.parametrize("model", [TreeClassifier("c45"), DecisionTreeRegressor()])
+def test_narrow_floats_are_read_as_the_model_read_them(model):
+    X, y = np.float32([[0.7], [0.7], [0.9], [0.9]]), np.float32([0, 0, 1, 1])
+    y = y if is_classifier(model) else y + np.float32(0.7)
+    assert check((X, y), clone(model).fit(X, y))
 
 
 def test_a_spoilt_side_fails():

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import ceil, fsum, inf
+from math import ceil, fsum, inf, isclose
 from typing import Any
 
 from ...data.values import plain
@@ -64,7 +64,7 @@ def require_judged(model: Any) -> None:
 
 def _refusal(model: Any, *names: str) -> OptionError:
     given = " and ".join(f"{name}={getattr(model, name)!r:.40}" for name in names)
-    return OptionError(f"a {type(model).__name__} with {given} cannot be checked; refit it without")
+    return OptionError(f"{type(model).__name__} cannot be checked with {given}; refit it without")
 
 
 def learner_of(tree: Any, rows: int) -> CART:
@@ -114,7 +114,8 @@ def tree_json(tree: Any, names: Sequence[str], classes: Sequence[Any]) -> dict[s
         shares, weight = tree.value[node][0].tolist(), float(tree.weighted_n_node_samples[node])
         record: dict[str, Any] = {"weights": [weight], "value": shares[0]}
         if classes:
-            scale, label = weight / (fsum(shares) or 1), classes[shares.index(max(shares))]
+            scale = 1 if isclose(fsum(shares), weight) else weight  # before 1.4 they were weights
+            label = classes[shares.index(max(shares))]
             record = {"weights": [max(share * scale, 0.0) for share in shares], "class": label}
         if tree.children_left[node] >= 0:
             threshold = float(tree.threshold[node])
