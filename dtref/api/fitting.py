@@ -68,7 +68,7 @@ def fit_observed(
     table: Table, learner: object, observer: Observer | None, executor: Any = None
 ) -> Model:
     """Fit, and tell an observer of each step."""
-    if not (executor is None or hasattr(executor, "map")):
+    if not (executor is None or hasattr(executor, "submit") or hasattr(executor, "map")):
         raise OptionError(f"executor: expected a concurrent.futures one, not {excerpt(executor)}")
     chosen = or_default(learner, table.task)
     model: Model

@@ -63,7 +63,7 @@ class _Worker:
 
 
 class Pool:
-    """Has the `map` of an executor, which is all that a fit asks of one."""
+    """Has only the `map` of an executor, which is enough for `workers.in_order`."""
 
     def __init__(self, size: int) -> None:
         self._size, self._workers = size, list[_Worker]()

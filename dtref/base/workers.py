@@ -3,9 +3,11 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..errors import OptionError, whole
@@ -35,14 +37,26 @@ def in_order(
     shared: Any,
     jobs: Sequence[Sequence[Any]],
 ) -> Iterator[_Done]:
-    """Yield work(shared, *job) for each job. If that is not read to the end, drop the rest."""
+    """Yield work(shared, *job) for each job. If that is not read to the end, drop the rest.
+
+    An executor is asked only to `submit`, as the `map` of a Dask client gives futures, not results.
+    """
     if executor is None:
         yield from (work(shared, *job) for job in jobs)
         return
     size = -(-len(jobs) // _BATCHES)
     batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-    for done in executor.map(partial(_do_batch, work, shared), batches):
-        yield from done
+    do = partial(_do_batch, work, shared)
+    if not hasattr(executor, "submit"):  # the pool of `processes`
+        yield from chain.from_iterable(executor.map(do, batches))
+        return
+    futures = deque(executor.submit(do, batch) for batch in batches)
+    try:
+        while futures:
+            yield from futures.popleft().result()
+    finally:
+        for future in futures:
+            future.cancel()
 
 
 def _do_batch(

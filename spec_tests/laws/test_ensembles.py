@@ -52,6 +52,13 @@ def test_f1_an_executor_is_given_the_work(work):
     assert submit.call_count >= 3
 
 
+def test_f1_an_executor_is_asked_only_to_submit():
+    """The `map` of a Dask client gives futures, and not their results."""
+    table, learner = data("tennis"), Forest(trees=3)
+    with ThreadPoolExecutor(2) as pool, patch.object(pool, "map", side_effect=TypeError):
+        assert fit(table, learner, executor=pool) == fit(table, learner)
+
+
 def test_f1_nor_does_an_executor_change_an_evaluation():
     """Folds are scored in their own order."""
     table, learner = data("tennis"), Forest(trees=3)
