@@ -17,8 +17,10 @@ FEW_VALUES = 10  # up to this many, numbers may well be categories
 MANY_CLASSES = 20
 _FEWEST_ROWS = 4  # below this, every column looks like an ID
 _MOST_UNSEEN = 1000  # values to remember for each column
-_ID_NAME = re.compile(r"((.*[ _.-])?(u?u?id|no|nr|#)|id[ _.-].*|number|index|key|row|serial)\.?")
-_ID_OR_AMOUNT = re.compile(r".*[ _.-](number|index|key)")  # an order number, or a price index
+_ID_NAME = re.compile(r"((.*[ _.-])?(u?u?id|nr|#)|.*[ _.-]no|id[ _.-].*|serial)\.?|no\.")
+# These may name an amount too: an order number, or a price index; a row's No, or the gas NO.
+_ID_OR_AMOUNT = re.compile(r"((.*[ _.-])?(number|index|key)|no|row)\.?")
+_YEARS, _SMALL_AMOUNT = range(1800, 2101), 100
 # What pandas, Arrow and R call row labels that were once saved as a column.
 _OLD_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|level_0|__index_level_\d__|\.\.\.1")
 
@@ -26,9 +28,9 @@ _OLD_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|level_0|__index_level_\d__|\.\.\.1"
 def signs_of_an_id(attribute: Attribute, cells: Sequence[Any]) -> int:
     """Tell whether a column only tells the rows apart: 0 if not, 2 if its name and cells agree.
 
-    >>> [signs_of_an_id(Attribute(name, "numeric"), [1, 2, 3, 4]) for name in ("No.", "year")]
+    >>> [signs_of_an_id(Attribute(name, "numeric"), [1, 2, 3, 4]) for name in ("No.", "day")]
     [2, 1]
-    >>> [signs_of_an_id(Attribute(name, "numeric"), [7, 2, 30, 4]) for name in ("No.", "year")]
+    >>> [signs_of_an_id(Attribute(name, "numeric"), [7, 2, 30, 4]) for name in ("No.", "day")]
     [2, 0]
     """
     known = [cell for cell in cells if cell is not None]
@@ -40,8 +42,17 @@ def signs_of_an_id(attribute: Attribute, cells: Sequence[Any]) -> int:
     words = folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", attribute.name))  # as in PassengerId
     if is_old_index or _ID_NAME.fullmatch(words):
         return 2
-    only_labels = not is_whole or max(known) - min(known) == len(known) - 1
-    return int(only_labels) + bool(_ID_OR_AMOUNT.fullmatch(words))
+    may_name_one = bool(_ID_OR_AMOUNT.fullmatch(words))
+    if is_whole and max(known) - min(known) != len(known) - 1:  # so they do not count the rows
+        return int(may_name_one)
+    if may_name_one or words.endswith("id"):  # as in RID and userid
+        return 2
+    return int(not (is_whole and _is_series(min(known), max(known))))
+
+
+def _is_series(first: float, last: float) -> bool:
+    """Tell a run of years, or of small amounts such as the ages 10 to 24, from row numbers."""
+    return (first in _YEARS and last in _YEARS) or (first not in (0, 1) and last <= _SMALL_AMOUNT)
 
 
 def like_an_id(name: str) -> str:

@@ -64,7 +64,7 @@ def read_arff(text: Text, sheet: Sheet) -> None:
 
     declare_columns(sheet, columns)
     sheet.entries = entries
-    sheet.tally = lambda: filter(re.compile(r"\s*[^%\s]").match, text.lines(start))
+    sheet.skim = lambda: filter(re.compile(r"\s*[^%\s]").match, text.lines(start))
 
 
 @contextmanager

@@ -29,7 +29,7 @@ _NO_WORD = re.compile(r"(?i)[\W_]*|#.*[!?]|[+-]?(inf|infinity|[\d.,]+(e\d+)?)|\d
 _MEANS_MISSING = re.compile(
     r"(?i)[\W_]+|#.*[!?]|n\W?[ad]\W?|nan|nil|null|none|missing|unknown|error|tb[ad]|not? .*"
 )
-_CODE = re.compile(r"(?!(YES|NO|TRUE|FALSE)$)[A-Z]{2,5}")  # such as EU or APAC
+_CODE = re.compile(r"(?!(YES|NO|TRUE|FALSE|LOW|HIGH|MALE)$)[A-Z]{2,5}")  # such as EU or APAC
 
 
 @dataclass(frozen=True)

@@ -36,23 +36,27 @@ _DATE_LIKE = re.compile(
     r"\d\d?([-.])\d\d?\1\d\d|(19|20)\d\d[-/]\d\d|[A-Z][a-z]{2}[- ](\d\d){1,2}|\d\d?(:\d\d){1,2}"
 )
 _WITH_UNIT = re.compile(r"\(?[+-]?\d[\d.,]*(\)| ?[^\d\s.,-]{1,8})|[^\d\s]{1,3} \d[\d.,]*")
-_TARGET_NAMES = ("class", "classes", "label", "target", "outcome", "decision")
+_CLASS_NAMES = ("class", "classes", "label")
+_TARGET_NAMES = (*_CLASS_NAMES, "target", "outcome", "decision")
 _TASKS = "give --task regression to predict a number, or --task classification for classes"
 _SAMPLED = 1000  # values
 
 
 def without_identifiers(table: Table, sheet: Sheet, chosen: Collection[str]) -> Table:
-    """Leave out the sure IDs, and mark the likely ones as `suspects`. Obey a declared type."""
+    """Leave out the sure IDs, and mark the likely ones as `suspects`. Obey a declared type.
+
+    The only attribute is never left out, as nothing would remain to learn from.
+    """
     kept, suspects = {}, []
     for attribute, cells in zip(table.attributes, table.cells):
         name = attribute.name
         signs = 0 if name in chosen else signs_of_an_id(attribute, cells)
-        if signs == 2 and sheet.delimiter:
+        if signs == 2 and sheet.delimiter and len(table.attributes) > 1:
             keeping = f"--{attribute.type} {quote(name)}"
             sheet.note(f"{like_an_id(name)}, so it is left out; {keeping} keeps it")
             continue
         kept[attribute] = cells
-        if signs and sheet.delimiter and _is_likely_id(attribute, table):
+        if signs and sheet.delimiter and (signs == 2 or _is_likely_id(attribute, table)):
             suspects.append(name)
         if signs:
             sheet.note(id_note(name))
@@ -158,6 +162,8 @@ def _doubt_classes(table: Table, sheet: Sheet, roles: Roles) -> None:
     if name in map(sheet.find, roles.numeric):
         message = f"--numeric names the target {excerpt(name)}; {_TASKS}"
         sheet.faults.add(message, task="classification")
+    elif _has_class_codes(table):
+        return
     elif holds_amounts(table):
         sheet.faults.add(f"{odd_target(name, count, True)}; {_TASKS}", task="classification")
     elif seldom_recur(count, len(table)) or (is_ordered and count > MANY_CLASSES):
@@ -174,3 +180,12 @@ def holds_amounts(table: Table) -> bool:
     read = (parse_number(text, "," if parse_number(text, ".") is None else ".") for text in texts)
     numbers = [number for number in read if number is not None]
     return len(numbers) * 2 > len(table.classes) and is_measurement(numbers, len(table))
+
+
+def _has_class_codes(table: Table) -> bool:
+    """Tell whether the target's name and cells both say classes, as with `label` from 0 to 25."""
+    return (
+        folded(table.target) in _CLASS_NAMES
+        and all(str(label).isdecimal() for label in table.classes)
+        and not seldom_recur(len(table.classes), len(table))
+    )

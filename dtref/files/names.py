@@ -76,7 +76,7 @@ def read_pair(names: Text, data: Text, sheet: Sheet, **remedy: str) -> None:
     declare_columns(sheet, columns)
     weight = "case weight" if "case weight" in taken - {target} else None
     sheet.entries, sheet.roles = rows, Roles(target, weight, [x for x in ignored if x != target])
-    sheet.tally = lambda: filter(re.compile(r"[^|]*[^\s,|]\s*(\||$)").match, data.lines())
+    sheet.skim = lambda: filter(re.compile(r"[^|]*[^\s,|]\s*(\||$)").match, data.lines())
 
 
 def _declaration(name: str, items: list[str]) -> Declaration:

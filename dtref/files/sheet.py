@@ -82,7 +82,7 @@ class Sheet:
     header: list[str] = field(default_factory=list)  # as written, so perhaps blank or repeated
     names: list[str] = field(default_factory=list)  # the same, but each column has its own
     entries: Callable[[], Iterable[Entry]] = list  # one cell more than `names` is a weight
-    tally: Callable[[], Iterable[object]] = list  # something for each row, sooner
+    skim: Callable[[], Iterable[object]] = list  # something for each row, to count them by
     finish: Callable[[Sheet], None] | None = None  # looks at the last rows
     header_line: int = 0
     length: int = 0  # in lines
@@ -96,10 +96,14 @@ class Sheet:
     weights: Sequence[float] | None = None
 
     def whole(self) -> Sheet:
-        """Return all the rows. If they may be too many, count them before keeping any."""
+        """Return all the rows. If they may be too many, count them before keeping any.
+
+        The count is what makes a refusal past the limit quick, and small in memory. So it stays
+        here, and not in quick/, which a copy may lack. A table within the limit gains nothing.
+        """
         most = min(limits.ROWS, limits.CELLS // len(self.names))
         if self.length > most:
-            check_size(sum(1 for _ in islice(self.tally(), most + 1)), len(self.names))
+            check_size(sum(1 for _ in islice(self.skim(), most + 1)), len(self.names))
         entries = [(line, tuple(cells)) for line, cells in islice(self.entries(), most + 1)]
         check_size(len(entries), len(self.names))
         return self._holding(entries, last=True)

@@ -192,3 +192,65 @@ def test_no_encoding_is_guessed(write, word, encoding):
     with refuses("line 3 is not valid UTF-8; give its --encoding, such as cp1252"):
         read(path)
     assert read(path, encoding=encoding).rows()[1]["city"] == word
+
+
+def read_columns(tmp_path, **columns):
+    path = tmp_path / "table.csv"
+    path.write_text(csv_of(**columns))
+    return read(path)
+
+
+@pytest.mark.parametrize("name", ["RID", "Tid", "userid", "No", "index", "row"])
+def test_a_count_of_the_rows_under_a_name_for_one_is_left_out(tmp_path, name):
+    table = read_columns(tmp_path, **{name: range(1, 13)}, skin=SKINS, ripe=RIPE)
+    assert [each.name for each in table.attributes] == ["skin"]
+
+
+@pytest.mark.parametrize("name", ["NO", "index", "number", "key"])
+def test_amounts_under_a_name_with_two_meanings_are_asked_about_and_not_dropped(tmp_path, name):
+    table = read_columns(tmp_path, **{name: range(5, 125, 10)}, skin=SKINS, ripe=RIPE)
+    with pytest.raises(dtref.DataError, match=f"--numeric {name} to keep"):
+        dtref.fit(table, dtref.ID3())
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("year", range(1995, 2007)), ("age", range(10, 22)), ("paid", range(5, 125, 10))],
+)
+def test_years_ages_and_amounts_are_no_ids(tmp_path, name, cells):
+    table = read_columns(tmp_path, **{name: cells}, skin=SKINS, ripe=RIPE)
+    assert (list(dtref.fit(table, dtref.ID3()).tested), table.notes) == ([name], ())
+
+
+@pytest.mark.parametrize("first", [0, 1, 101, 892])
+def test_row_numbers_need_not_start_at_one(tmp_path, first):
+    table = read_columns(tmp_path, pear=range(first, first + 12), skin=SKINS, ripe=RIPE)
+    assert table.suspects == ("pear",)
+
+
+def test_an_id_that_is_the_only_attribute_is_asked_about(tmp_path):
+    with pytest.raises(dtref.DataError, match="--numeric number to keep"):
+        dtref.fit(read_columns(tmp_path, number=range(12), big=RIPE))
+
+
+def test_whole_codes_that_recur_under_the_name_of_a_class_are_classes(tmp_path):
+    codes = [*range(26)] * 3
+    assert len(read_columns(tmp_path, x="uv" * 39, label=codes).classes) == 26
+    for columns in ({"age": codes}, {"label": SIZES * 2}, {"label": range(0, 780, 10)}):
+        with pytest.raises(dtref.DataError, match="like a measurement"):
+            read_columns(tmp_path, x="uv" * 39, **columns)
+
+
+@pytest.mark.parametrize("words", [["LOW", "HIGH"], ["MALE", "FEMALE"]])
+def test_na_among_plain_words_in_capitals_is_missing(tmp_path, words):
+    assert read_columns(tmp_path, x=[*words, "NA"] * 2, y="ab" * 3).cells[0].count(None) == 2
+
+
+def test_spaces_may_follow_row_numbers_that_have_no_name(tmp_path):
+    path = tmp_path / "table.txt"
+    path.write_text("size ripe\n1 7 yes\n2 9 no\n3 7 yes\n")
+    table = read(path)
+    assert (table.cells_of["size"], table.target) == ((7, 9, 7), "ripe")
+    path.write_text("size verdict\n10 very good\n12 not good\n15 very good\n")
+    with pytest.raises(dtref.DataError, match="only one column"):
+        read(path)

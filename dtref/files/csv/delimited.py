@@ -47,8 +47,11 @@ def split(text: Text, delimiter: str, skip: int) -> Iterator[Line]:
         yield from _records(lines, delimiter, done)
 
 
-def tally_rows(text: Text, delimiter: str, skip: int) -> Iterator[object]:
-    """Yield something for each row, far sooner than `split` does."""
+def skim_rows(text: Text, delimiter: str, skip: int) -> Iterator[object]:
+    """Yield something for each row, without trimming or checking its cells.
+
+    This only makes the refusal of too many rows quick. No table is ever built from it.
+    """
     with suppress(csv.Error):
         yield from filter(any, csv.reader(text.lines(skip), delimiter=delimiter))
 
@@ -120,4 +123,13 @@ def _is_spaced(start: str, expected: Collection[str], usual: str | None) -> bool
     if first in names or (usual and names.isdisjoint(first.split())):
         return False
     widths = _widths(start, " ")
-    return len(widths) == 1 and min(widths) > 1
+    header = min(_widths(first, " "), default=0)
+    if widths.keys() == {header, header + 1} and widths[header] == 1:
+        return header > 1 and _numbers_its_rows(start)
+    return header > 1 and len(widths) == 1
+
+
+def _numbers_its_rows(start: str) -> bool:
+    """Tell whether the lines below the header begin 1, 2, 3 as in R, or 0, 1, 2 as in pandas."""
+    labels = [line.split()[0] for line in start.split("\n")[:200] if line.strip()][1:]
+    return any(labels == [str(first + row) for row in range(len(labels))] for first in (0, 1))

@@ -19,7 +19,7 @@ from ..faults import Refusal
 from ..sheet import FileOptions, Sheet, take_batch
 from ..text import Text
 from .body import filled, rectangular, with_blank_cells
-from .delimited import Line, find_delimiter, split, tally_rows
+from .delimited import Line, find_delimiter, skim_rows, split
 from .totals import look_for_totals
 
 _SAMPLED = 200  # rows
@@ -70,7 +70,7 @@ def read_csv(
 
     sheet.names, sheet.header_line, sheet.entries = _distinct(sheet.header), line, entries
     extra = has_header + sheet.footer  # records that are not rows
-    sheet.tally = lambda: islice(tally_rows(text, delimiter, line - 1), extra, None)
+    sheet.skim = lambda: islice(skim_rows(text, delimiter, line - 1), extra, None)
     sheet.finish = look_for_totals if options.skip_footer is None else None
 
 
