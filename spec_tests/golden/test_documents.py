@@ -208,9 +208,8 @@ def test_an_id_code_beats_outlook_even_by_gain_ratio():
     branches = [[1, 0]] * 9 + [[0, 1]] * 5
     assert round(measures.gain(branches), 6) == 0.940286
     assert round(measures.gain_ratio(branches), 6) == 0.246966
-    assert (
-        dtref.fit(dtref.Table.from_rows(rows), dtref.ID3("gain_ratio")).nodes[0].attribute == "ID"
-    )
+    table = dtref.Table.from_rows(rows, nominal=["ID"])
+    assert dtref.fit(table, dtref.ID3("gain_ratio")).nodes[0].attribute == "ID"
 
 
 @pytest.mark.parametrize("name", ["tennis", "weather", "buys_computer", "homework"])
