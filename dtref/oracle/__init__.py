@@ -6,12 +6,13 @@ from .conformance import assert_conforms, conform
 from .dialects import DialectName
 from .report import Report
 from .tables.cases import Feature
-from .verdict import Finding, Verdict
+from .verdict import Finding, FindingKind, Verdict
 
 __all__ = [
     "DialectName",
     "Feature",
     "Finding",
+    "FindingKind",
     "Report",
     "Verdict",
     "assert_conforms",

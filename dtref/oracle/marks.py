@@ -30,7 +30,7 @@ from .judge.places import Judge, Place
 from .judge.referee import Referee
 from .judge.submission import Submission
 from .problem import Problem
-from .verdict import Verdict
+from .verdict import FindingKind, Verdict
 from .written import read_claim, typed_as_tested
 from .written.slips import without_slips
 
@@ -125,7 +125,7 @@ def _earned(root: Claim, judge: Judge, verdict: Verdict) -> float:
     return fsum(parts) / _weight(top)
 
 
-def _is_right_test(place: Place, kinds: set[str], judge: Judge) -> bool:
+def _is_right_test(place: Place, kinds: set[FindingKind], judge: Judge) -> bool:
     """A missing branch costs only its own rows. But two subsets must place every value."""
     if kinds == {"missing-branch"}:
         return not (judge.dialect.subsets and place.claim.children[1:])

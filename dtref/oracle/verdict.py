@@ -14,6 +14,35 @@ from ..base.words import counted
 from ..data.table import CLASSIFICATION
 from ..tables import Label, show_name, show_weight
 
+FindingKind = Literal[  # docs/oracle.md says what each means
+    # Faults:
+    "not-best",
+    "not-drawn",
+    "inadmissible",
+    "should-split",
+    "should-be-leaf",
+    "too-many-leaves",
+    "missing-branch",
+    "missing-node",
+    "wrong-form",
+    "wrong-groups",
+    "wrong-threshold",
+    "wrong-label",
+    "wrong-value",
+    "wrong-weights",
+    "wrong-prediction",
+    "wrong-probabilities",
+    "wrong-figure",
+    "wrong-rounds",
+    # Reasons for which something is unchecked:
+    "too-many-values",
+    "too-many-ties",
+    "in-doubt",
+    "pruned",
+    "stopped",
+    "bags",
+    "form",
+]
 _FINDINGS_SHOWN, _MISSING_NODES_SHOWN = 20, 3
 SEE = "  see  : "
 
@@ -22,7 +51,7 @@ SEE = "  see  : "
 class Finding(Stored, Displayable):
     """A node that is wrong, or that could not be checked."""
 
-    kind: str  # such as "not-best" or "wrong-label"; docs/oracle.md lists them
+    kind: FindingKind
     reason: str
     path: tuple[str, ...] = ()  # the conditions from the root
     counts: dict[Label, float] = field(default_factory=dict)  # of the rows that reach the node

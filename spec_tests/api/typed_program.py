@@ -30,6 +30,7 @@ def use(table: dtref.Table, learner: dtref.Learner, language: ExportFormat) -> l
         dtref.sample("tenis"),  # type: ignore[arg-type]
         check(table, tree).status == "pased",  # type: ignore[comparison-overlap]
         table.attributes[0].type == "nominl",  # type: ignore[comparison-overlap]
+        check(table, tree).failures[0].kind == "not_best",  # type: ignore[comparison-overlap]
         (cross_validate(table).accuracy + 1, holdout(tree, table).rmse + 1),
         cross_validate(table).acuracy,  # type: ignore[attr-defined]
         holdout(tree, table).auc + 1,  # type: ignore[operator]

@@ -15,7 +15,7 @@ from ...tables import Label, show_name
 from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Problem
-from ..verdict import Finding, Verdict
+from ..verdict import Finding, FindingKind, Verdict
 from .j48_growth import BLIND_SPOTS, TINY, Candidate, J48Node, scan_for_record
 from .j48_pruning import J48
 from .places import Place, PlacedFaults, no_branch_for
@@ -29,7 +29,7 @@ _RULES = {
     8: "collapse",
     9: "pruning",
 }
-_Difference = tuple[str, int, str]  # its kind, the rule that decides, and the reason
+_Difference = tuple[FindingKind, int, str]  # its kind, the rule that decides, and the reason
 
 
 class J48Referee(J48):
@@ -111,7 +111,9 @@ class J48Referee(J48):
         elif reason := weights_fault(claim, self.problem.classes, node.counts):
             yield "wrong-weights", 7, reason
 
-    def _finding(self, place: Place, node: J48Node, kind: str, rule: int, reason: str) -> Finding:
+    def _finding(
+        self, place: Place, node: J48Node, kind: FindingKind, rule: int, reason: str
+    ) -> Finding:
         claim, classes, theirs = (
             place.claim,
             self.problem.classes,
@@ -149,7 +151,9 @@ def _test_difference(claim: Claim, node: J48Node, theirs: Candidate | None) -> _
     test, winner = node.test, node.winner
     ours = test.test() if test else "a leaf"
     has = f"J48 has {ours} here, not {claim.test() if claim.attribute else 'a leaf'}"
-    kind = "should-be-leaf" if test is None else "not-best" if claim.attribute else "should-split"
+    kind: FindingKind = "not-best" if claim.attribute else "should-split"
+    if test is None:
+        kind = "should-be-leaf"
     changes = [each for each in node.decisions if each[0] != "keeps"]
     if changes or (node.decisions and claim.attribute is None):
         action, why = (changes or node.decisions)[0 if test else -1]

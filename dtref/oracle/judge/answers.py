@@ -14,7 +14,7 @@ from ...tables import Attribute, exact_number, show_name
 from ..claims import Claim, ClaimReader, as_json
 from ..dialects import Dialect
 from ..problem import Example, Problem
-from ..verdict import Finding
+from ..verdict import Finding, FindingKind
 from .j48_growth import scan_for_record
 from .search import held
 from .targets import rounding_slack
@@ -97,6 +97,7 @@ class Answers:
                 near = slack * _BLENDED if end.attribute else slack
                 labels = [own] if not labels or abs(own - labels[0]) <= near else labels
             is_odd = None in query or any(map(Attribute.is_unseen, problem.attributes, query))
+            kind: FindingKind
             if self.predictions and not labels and is_odd and own not in problem.classes:
                 said = f"it predicts {show_name(own)}"
                 kind, right = "wrong-prediction", "that is no answer; any other would do"

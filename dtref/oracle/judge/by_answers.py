@@ -16,7 +16,7 @@ from ...tables import NOMINAL, exact_number, show_name, show_weight
 from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Example, Problem
-from ..verdict import Finding, Verdict
+from ..verdict import Finding, FindingKind, Verdict
 from .against_j48 import J48Referee
 from .answers import Answers, agree, asked_about, leaf_shares, rounded
 from .chaid.referee import ChaidReferee, ChaidTrees
@@ -207,6 +207,7 @@ class _Marker:
         return self._target.majorities(leaf.counts)
 
     def _finding(self, query: int) -> Finding:
+        kind: FindingKind
         """Say what the right answers are, and how one is reached."""
         leaves: list[tuple[Ways, _Steps]] = []
         self._trees.spare += _NODES_TO_EXPLAIN + len(self._problem.rows)

@@ -18,7 +18,7 @@ from ...tables import NOMINAL, Attribute, show_name
 from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Problem
-from ..verdict import Finding, Verdict
+from ..verdict import Finding, FindingKind, Verdict
 from .best_first import passed_over
 from .choices import Choices, Options
 from .missing import ONE_SIDE, Policy, share_out, to_side
@@ -325,7 +325,7 @@ class Referee(Choices):
     def _finding(
         self,
         place: Place,
-        kind: str,
+        kind: FindingKind,
         reason: str,
         taken: Any = None,
         rival: Any = None,

@@ -15,20 +15,21 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import isclose
 from sys import float_info
-from typing import Any
+from typing import Any, Literal
 
 from ...data.table import REGRESSION
 from ...errors import DataError
 from ...tables import exact_number, show_name
 from ..claims import Claim
 from ..problem import Example, Problem
+from ..verdict import FindingKind
 from .scores import LEEWAY, NOISE, Division, impurity_of
 from .weights import weights_fault
 
 Examples = list[tuple[Example, float]]  # each with the weight that it has left
 Sums = Sequence[Any]  # of some rows; adding two lists item by item gives those of both
 Divider = Callable[[Sequence[Sums], Any, Sequence[float]], Division]  # see `Division`
-Objection = tuple[str, str]  # the kind of fault, and the reason; or two empty texts
+Objection = tuple[Literal[FindingKind, ""], str]  # with the reason; both empty if there is none
 
 
 class Classes:

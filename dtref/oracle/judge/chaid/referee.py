@@ -14,7 +14,7 @@ from ....tables import NOMINAL, show_name
 from ...claims import Claim
 from ...dialects import Dialect
 from ...problem import Problem
-from ...verdict import Finding, Verdict
+from ...verdict import Finding, FindingKind, Verdict
 from ..missing import to_side
 from ..places import Judge, Place, no_branch_for
 from ..prices import TooManyTies
@@ -190,6 +190,7 @@ class ChaidReferee(Judge):
             return self._finding(place, "should-be-leaf", reason)
         best = min(ways.tests, key=lambda test: test.attribute != claim.attribute)
         chance = f"an adjusted p of {best.figures['adjusted_p']:.4g}"
+        kind: FindingKind
         if claim.attribute is None:
             kind, reason = "should-split", f"it is a leaf, but {best.test()} has {chance}"
         elif claim.attribute != best.attribute:
@@ -208,7 +209,7 @@ class ChaidReferee(Judge):
         score = pearson(table)[0]
         return {"test": " | ".join(used), "score": score, "branches": table, "unknown": 0}
 
-    def _finding(self, place: Place, kind: str, reason: str) -> Finding:
+    def _finding(self, place: Place, kind: FindingKind, reason: str) -> Finding:
         node = None if place.steps else "root"
         return Finding(kind, reason, place.path(), self.target.shown(place.counts), node=node)
 
