@@ -95,15 +95,18 @@ def parser() -> ArgumentParser:
     add("-o", "--output", metavar="MODEL", help="also save the tree")
     add("--importance", action="store_true", help="also print each attribute's importance")
 
-    predict = command("predict", "answer for each row, as CSV", add_file_flags, add_member)
+    summary = "predict each row's class or number, as CSV"
+    predict = command("predict", summary, add_file_flags, add_member)
     add = predict.add_argument
     add("model", metavar="MODEL", help=_MODEL)
     add("data", metavar="DATA", help=DATA_HELP)
-    add("--probabilities", action="store_true", help="add a column for each class")
+    add("--probabilities", action="store_true", help="add each class's probability")
     add("--why", action="store_true", help="add the path that each row took")
-    add("--raw", action="store_true", help="put no ' before text that looks like a formula")
-    add("--keep", **repeatable("COLUMN"), help="copy a column; repeatable")
-    add("-o", "--output", metavar="FILE", help="write here, whole or not at all")
+    meaning = "do not put ' before text that a spreadsheet would run as a formula"
+    add("--raw", action="store_true", help=meaning)
+    add("--keep", **repeatable("COLUMN"), help="copy a column of DATA to the output; repeatable")
+    meaning = "write to this file; if the command fails, nothing is written"
+    add("-o", "--output", metavar="FILE", help=meaning)
 
     add = command("rules", "print a tree as IF-THEN rules", add_member).add_argument
     add("model", metavar="MODEL", help=_MODEL)
@@ -119,8 +122,10 @@ def parser() -> ArgumentParser:
     add("--test", metavar="FILE", help="test on this file, and not by cross-validation")
     add("--model", metavar="MODEL", help="learn nothing, but test this saved model on DATA")
     add = evaluate.add_argument
-    add("--folds", **WHOLE, help="to test by, and to choose alpha by (default: 10)")
-    add("--seed", type=int, default=0, help="for the folds, and a forest (default: 0)")
+    meaning = "how many folds to test on, and to choose alpha with (default: 10)"
+    add("--folds", **WHOLE, help=meaning)
+    meaning = "the random seed for the folds, and for a forest (default: 0)"
+    add("--seed", type=int, default=0, help=meaning)
     add("--path", action="store_true", help="cart: also print the errors at every alpha")
     add("--json", action="store_true", help="print the figures as JSON")
 
@@ -128,9 +133,11 @@ def parser() -> ArgumentParser:
     add("model", metavar="MODEL", help=_MODEL)
     add("--format", required=True, choices=_EXPORTS)
     add("--table", metavar="NAME", help="sql: the table to select from (default: data)")
-    add("--sql-dialect", choices=_DATABASES, help="sql: the database (default: portable, for all)")
+    meaning = "sql: the database (default: portable, which runs on all three)"
+    add("--sql-dialect", choices=_DATABASES, help=meaning)
     add("--name", help="c: the prefix of its names; sql: the name of the answer's column")
-    add("--probabilities", action="store_true", default=None, help="programs: give these too")
+    meaning = "make the program give each class's probability too"
+    add("--probabilities", action="store_true", default=None, help=meaning)
     add("--depth", **WHOLE, help="drawings: fold the tree below this depth")
     add("-o", "--output", metavar="FILE", help="write here, not to standard output")
 
@@ -138,7 +145,8 @@ def parser() -> ArgumentParser:
     add_exercises(command)
 
     add = command("vendor", "copy dtref into a project, as one file or as a package").add_argument
-    add("path", metavar="PATH", help="NAME.py for the kernel alone, or else a folder")
+    meaning = "NAME.py for ID3 in one file, or a folder for C4.5, CART and CHAID too"
+    add("path", metavar="PATH", help=meaning)
     meaning = f"add a folder to a package, and those that it needs; repeatable: {', '.join(PARTS)}"
     choices = [*PARTS, "cart", "chaid", "costs"]  # every package has the last three
     add("--with", dest="parts", **repeatable("FOLDER"), choices=choices, help=meaning)
@@ -146,4 +154,5 @@ def parser() -> ArgumentParser:
 
 
 def _add_jobs(parser: ArgumentParser) -> None:
-    parser.add_argument("--jobs", **WHOLE, help="processes for a forest, or for folds")
+    meaning = "how many processes grow a forest's trees, or fit the folds"
+    parser.add_argument("--jobs", **WHOLE, help=meaning)

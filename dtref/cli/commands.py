@@ -152,7 +152,7 @@ def _load(options: Namespace, needs_one_tree: str) -> Any:
     count = 0 if isinstance(model, Tree) else len(model.members)
     if options.member is not None:
         if not 1 <= options.member <= count:
-            advice = f"give one from 1 to {count:,}" if count else "this model has none, so drop it"
+            advice = f"give one from 1 to {count:,}" if count else "this is one tree, so drop it"
             raise OptionError(f"there is no --member {options.member}; {advice}")
         return model.members[options.member - 1].tree
     if needs_one_tree and not isinstance(model, Tree):

@@ -30,7 +30,7 @@ _SWITCHES = {
     "laplace": "smooth the probabilities (default: no)",
     "mdl": "charge numeric tests for their choice of cuts (default: yes)",
     "snap": "lower thresholds to a value in the table (default: yes)",
-    "j48": "keep even J48's blind spots, to compare with Weka (default: no)",
+    "j48": "follow Weka's J48 exactly, even where it misses a good test (default: no)",
 }
 _BY_GAIN_RATIO = (
     "for a tree by gain ratio alone, give --algorithm id3 --criterion gain_ratio; add "
@@ -56,23 +56,39 @@ def add_checkable_flags(
 ) -> None:
     """Add the options of the learners that `conform` can judge."""
     add = parser.add_argument_group("learner").add_argument
-    add("--algorithm", choices=algorithms, help="default: c45; regression: cart")
+    meaning = "the learner (default: c45, or for regression cart)"
+    add("--algorithm", choices=algorithms, help=meaning)
     add("--task", choices=TASKS, help="regression predicts a number (default: classification)")
-    add("--criterion", help="id3: gain (default), gain_ratio or gini; others: gini or gain")
-    add("--min-leaf", type=number, metavar="WEIGHT", help="for a branch (default: 1; c45: 2)")
-    add("--max-depth", **WHOLE, help="most tests on a path")
-    add("--max-leaves", **WHOLE, help="cart: stop at so many, splitting the best leaf first")
-    add("--min-split", type=number, metavar="WEIGHT", help="id3, cart: to be split")
-    add("--min-gain", type=number, metavar="SCORE", help="id3, cart: for a test to be made")
-    add("--missing", help="fractional (default), side (cart; the ensembles' default) or drop")
-    add("--thresholds", help="id3: observed (default) or midpoint")
-    add("--discretize", help="id3: choose thresholds at each node (default) or once")
-    add("--alpha", type=price, help="cart: the price of a leaf (default: 0)")
-    add("--alpha-merge", type=number, metavar="P", help="chaid: merge above this (default: 0.05)")
-    add("--alpha-split", type=number, metavar="P", help="chaid: split up to this (default: 0.05)")
-    add("--bonferroni", action=BooleanOptionalAction, help="chaid: adjust each p (default: yes)")
-    add("--bins", **WHOLE, help="chaid: intervals for a number (default: 10)")
-    add("--confidence", type=number, metavar="CF", help="c45: lower prunes more (default: 0.25)")
+    meaning = "id3: gain (default), gain_ratio or gini; others: gini (default) or gain"
+    add("--criterion", help=meaning)
+    meaning = "a test needs two branches of this weight; a row weighs 1 (default: 1; c45: 2)"
+    add("--min-leaf", type=number, metavar="WEIGHT", help=meaning)
+    add("--max-depth", **WHOLE, help="the most tests on a path from the root to a leaf")
+    add("--max-leaves", **WHOLE, help="cart: split the best leaf first, and stop at N leaves")
+    meaning = "id3, cart, chaid: a node that weighs less is a leaf"
+    add("--min-split", type=number, metavar="WEIGHT", help=meaning)
+    meaning = "id3, cart: a node whose best test scores less is a leaf"
+    add("--min-gain", type=number, metavar="SCORE", help=meaning)
+    meaning = (
+        "what to do with a row that has a missing cell: fractional shares it among the branches "
+        "(default); side sends it down one (cart; the ensembles' default); drop leaves it out"
+    )
+    add("--missing", help=meaning)
+    meaning = "id3: cut at the observed value below a gap (default), or at its midpoint"
+    add("--thresholds", help=meaning)
+    meaning = "id3: choose thresholds at each node (default), or once for the whole table"
+    add("--discretize", help=meaning)
+    meaning = "cart: prune a subtree unless each extra leaf saves more than this (default: 0)"
+    add("--alpha", type=price, help=meaning)
+    meaning = "chaid: merge two groups if their p-value is above P (default: 0.05)"
+    add("--alpha-merge", type=number, metavar="P", help=meaning)
+    meaning = "chaid: split a node if its p-value is at most P (default: 0.05)"
+    add("--alpha-split", type=number, metavar="P", help=meaning)
+    meaning = "chaid: multiply each p-value by the number of ways to merge (default: yes)"
+    add("--bonferroni", action=BooleanOptionalAction, help=meaning)
+    add("--bins", **WHOLE, help="chaid: divide each numeric column into about N bins (default: 10)")
+    meaning = "c45: a lower value prunes more (default: 0.25)"
+    add("--confidence", type=number, metavar="CF", help=meaning)
     for name, meaning in _SWITCHES.items():
         add(f"--{name}", action=BooleanOptionalAction, help=f"c45: {meaning}")
 
@@ -80,17 +96,21 @@ def add_checkable_flags(
 def add_learner_flags(parser: ArgumentParser) -> None:
     add_checkable_flags(parser, catalogue.ALGORITHMS)
     more = (
-        "For cart, --alpha cv or 1se chooses the price. CHAID takes --min-split, and its --missing "
-        "is category or drop. AdaBoost starts from --max-depth 1 and --min-leaf 0, and boosting "
-        "from --max-depth 3. Those two and the forest start from --missing side."
+        "For cart, --alpha cv or 1se chooses alpha by cross-validation. For chaid, --missing is "
+        "category (default) or drop. For adaboost, the defaults are --max-depth 1 and "
+        "--min-leaf 0. For boosting, the default is --max-depth 3."
     )
     add = parser.add_argument_group("more learners and options", more).add_argument
     ordered = "COLUMN[=LOW,...,HIGH]"
-    add("--ordinal", action="append", metavar=ordered, help="cart, chaid; repeatable")
-    add("--trees", **WHOLE, help="forest (default: 100)")
-    add("--features", **WHOLE, help="forest: attributes to draw at each node")
-    add("--rounds", **WHOLE, help="adaboost (default: 50); boosting (default: 100)")
-    add("--rate", type=number, help="adaboost (default: 1); boosting (default: 0.1)")
+    meaning = "cart, chaid: a nominal column whose values have an order; repeatable"
+    add("--ordinal", action="append", metavar=ordered, help=meaning)
+    add("--trees", **WHOLE, help="forest: how many trees to grow (default: 100)")
+    meaning = "forest: how many attributes each node draws at random to choose from"
+    add("--features", **WHOLE, help=meaning)
+    meaning = "how many rounds to run (default: 50 for adaboost, 100 for boosting)"
+    add("--rounds", **WHOLE, help=meaning)
+    meaning = "scales each round's vote (default: 1 for adaboost, 0.1 for boosting)"
+    add("--rate", type=number, help=meaning)
 
 
 def number(text: str) -> float:
@@ -106,14 +126,16 @@ def price(text: str) -> float | str:
 
 def add_fold_flags(parser: ArgumentParser) -> None:
     """Add the learner's `folds` and `seed`, for the commands that have none of their own."""
-    add = parser.add_argument_group("chance").add_argument
-    add("--folds", dest="learner_folds", **WHOLE, help="for --alpha cv or 1se (default: 10)")
-    add("--seed", dest="learner_seed", **WHOLE, help="for those, or a forest (default: 0)")
+    add = parser.add_argument_group("randomness").add_argument
+    meaning = "how many folds --alpha cv or 1se uses (default: 10)"
+    add("--folds", dest="learner_folds", **WHOLE, help=meaning)
+    meaning = "the random seed for those folds, or for a forest (default: 0)"
+    add("--seed", dest="learner_seed", **WHOLE, help=meaning)
 
 
 def add_cost_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("costs").add_argument
-    meaning = "of a mistake on that class (default: 1); repeatable; or balanced"
+    meaning = "the cost of a mistake on that class (default: 1); repeatable; or give balanced"
     add("--class-weight", **repeatable("CLASS=COST"), help=meaning)
 
 
@@ -186,15 +208,18 @@ def roles_of(options: Namespace) -> Roles:
 
 def add_file_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading (needed only when a message asks)").add_argument
-    add("--input-format", choices=FORMATS, help="c45 is a .names and .data pair")
-    add("--encoding", metavar="NAME", help="such as cp1251")
-    add("--delimiter", metavar="CHARACTER", help="or tab, or space")
+    meaning = "the file's format; c45 means a .names and .data pair"
+    add("--input-format", choices=FORMATS, help=meaning)
+    add("--encoding", metavar="NAME", help="the file's text encoding, such as cp1252")
+    meaning = "what separates the cells: one character, or tab, or space"
+    add("--delimiter", metavar="CHARACTER", help=meaning)
     add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
     add("--skip", type=int, metavar="LINES", help="lines to skip above the header")
     add("--skip-footer", type=int, metavar="ROWS", help="rows to drop from the end")
     add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
-    add("--date-order", choices=DATE_ORDERS, help="what 01/02/2024 starts with")
-    meaning = "replace the spellings of missing; repeatable"
+    meaning = "read 01/02/2024 as day first (dmy) or month first (mdy)"
+    add("--date-order", choices=DATE_ORDERS, help=meaning)
+    meaning = "text that means missing, in place of NA, ? and the like; repeatable"
     add("--na", action="append", metavar="TEXT", help=meaning)
     add("--fold-case", action="store_true", help="merge values that differ only in case")
 
@@ -204,7 +229,7 @@ def file_options_of(options: Namespace) -> FileOptions:
 
 
 def add_member(parser: ArgumentParser) -> None:
-    parser.add_argument("--member", **WHOLE, help="only this tree of an ensemble")
+    parser.add_argument("--member", **WHOLE, help="use only tree N of an ensemble, counting from 1")
 
 
 FlagGroup = Callable[[ArgumentParser], None]

@@ -24,28 +24,33 @@ _DIALECT_NAMES = (
 
 def add_oracle_commands(command: AddCommand) -> None:
     check = command("check", "verify a tree that any program grew", *LEARNING, add_oracle_flags)
+    check.epilog = "Give --algorithm, unless TREE is a dtref model or the task is regression."
     add = check.add_argument
     add("data", metavar="DATA", help=DATA_HELP)
-    add("tree", metavar="TREE", help="indented lines, rules, a dict, JSON or a model")
+    meaning = "a file with the tree: indented lines, rules, a dict, JSON or a dtref model"
+    add("tree", metavar="TREE", help=meaning)
     add("--strict", action="store_true", help="exit 1 if anything is unchecked")
 
     mark = command(
         "mark", "give each answer a mark out of 100, as CSV", *LEARNING, add_oracle_flags
     )
+    mark.epilog = "Give the --algorithm that the exercise asked for; only regression has a default."
     add = mark.add_argument
     add("data", metavar="DATA", help=DATA_HELP)
     add("answers", metavar="ANSWER", nargs="+", help="a file with one student's tree")
     add("--strict", action="store_true", help="exit 1 if any answer is unreadable or unchecked")
 
-    conform = command("conform", "test another program", add_checkable_flags, add_oracle_flags)
+    summary = "test another program's learner on hundreds of tables"
+    conform = command("conform", summary, add_checkable_flags, add_oracle_flags)
     conform.usage = "dtref conform [flags] -- COMMAND..."
     _add_conform_flags(conform)
 
 
 def add_oracle_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--allow-zero-gain-stop", action="store_true", help="accept a leaf where nothing gains")
-    meaning = f"a convention of the program; repeatable: {', '.join(_DIALECT_NAMES)}"
+    meaning = "accept a leaf where no test gains anything"
+    add("--allow-zero-gain-stop", action="store_true", help=meaning)
+    meaning = f"allow for a convention of the program; repeatable: {', '.join(_DIALECT_NAMES)}"
     add("--dialect", **repeatable("NAME"), choices=_DIALECT_NAMES, help=meaning)
     add("--json", action="store_true", help="print the report as JSON")
 
@@ -58,16 +63,19 @@ def _add_conform_flags(parser: ArgumentParser) -> None:
     without("--no-missing", const="missing", help="send no missing cells")
     without("--no-weights", const="weights", help="send no row weights")
     add("--measures", action="store_true", help="ask for entropy, gain and so on, not for trees")
-    add("--answers-only", action="store_true", help="judge its predictions; it gives no tree")
+    meaning = "the program gives no tree, so judge its predictions"
+    add("--answers-only", action="store_true", help=meaning)
     meaning = "also vary --max-depth and --min-leaf, and ask about missing and unseen values"
     add("--thorough", action="store_true", help=meaning)
     add("--extreme", action="store_true", help="also send very deep trees and huge integers")
-    meaning = "random tables, with hard ones besides (default: 300)"
+    meaning = "send N random tables, and about as many hard ones (default: 300)"
     add("--tables", **WHOLE, default=300, help=meaning)
-    add("--seed", type=int, default=0, help="for the random tables (default: 0)")
-    add("--timeout", type=float, default=10, metavar="SECONDS", help="for a reply (default: 10)")
-    add("--skip-case", **repeatable("ID"), help="a known failure; repeatable")
+    add("--seed", type=int, default=0, help="the seed of the random tables (default: 0)")
+    meaning = "how long to wait for each reply (default: 10)"
+    add("--timeout", type=float, default=10, metavar="SECONDS", help=meaning)
+    meaning = "leave out a table that is known to fail; repeatable"
+    add("--skip-case", **repeatable("ID"), help=meaning)
     add("--strict", action="store_true", help="fail if any table is declined or unchecked")
     only = parser.add_mutually_exclusive_group().add_argument
-    only("--case", metavar="ID", help="send only this case")
-    only("--replay", metavar="JSON", help="send only this request")
+    only("--case", metavar="ID", help="send only the table with this ID, from a report")
+    only("--replay", metavar="JSON", help="send only this request, from a report's replay line")

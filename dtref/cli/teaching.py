@@ -18,25 +18,29 @@ from .training import describe, read_training, with_folds
 
 
 def add_explain(command: AddCommand) -> None:
-    explain = command("explain", "show the working, node by node", *LEARNING, add_member)
+    explain = command("explain", "show the arithmetic behind each node", *LEARNING, add_member)
     explain.epilog = "Without --depth, --cuts or --attributes, a long text is cut to 600 lines."
     add = explain.add_argument
     add("data", metavar="DATA", help=DATA_HELP)
     add("--format", choices=("text", "markdown", "html", "json"), default="text")
-    add("--node", metavar="PATH", help="open one node: 2.1, or 'A = u AND B <= 5'")
-    add("--worksheet", action="store_true", help="as an exercise: the table, and no answers")
-    add("--depth", **WHOLE, help="levels to open (default: 2; html: 3; --node: 0)")
-    add("--cuts", **WHOLE, help="thresholds to list (default: 15)")
-    add("--attributes", **WHOLE, help="to work in full (default: 8)")
+    meaning = "show one node: 2.1 (second branch, then its first), or 'A = u AND B <= 5'"
+    add("--node", metavar="PATH", help=meaning)
+    add("--worksheet", action="store_true", help="print an exercise, with blanks for the answers")
+    meaning = "how many levels to show below the first node (default: 2; html: 3; --node: 0)"
+    add("--depth", **WHOLE, help=meaning)
+    add("--cuts", **WHOLE, help="how many thresholds to list (default: 15)")
+    add("--attributes", **WHOLE, help="show all the arithmetic for N attributes (default: 8)")
     add("-o", "--output", metavar="FILE", help="write here, not to standard output")
 
 
 def add_exercises(command: AddCommand) -> None:
     add = command("sample", "print a small table to try, as CSV").add_argument
-    add("name", choices=(*SAMPLES, "exam"), nargs="?", default=SAMPLES[0])
-    add("--seed", **WHOLE, help="exam: each seed is another table (default: 0)")
-    add("--criterion", choices=get_args(Criterion), help="exam: to work it by (default: gain)")
-    add("--numeric", action="store_true", default=None, help="exam: with a column of numbers")
+    meaning = "the table (default: %(default)s); exam makes a fresh one"
+    add("name", choices=(*SAMPLES, "exam"), nargs="?", default=SAMPLES[0], help=meaning)
+    add("--seed", **WHOLE, help="exam: each seed gives a different table (default: 0)")
+    meaning = "exam: the criterion that students will use (default: gain)"
+    add("--criterion", choices=get_args(Criterion), help=meaning)
+    add("--numeric", action="store_true", default=None, help="exam: include a column of numbers")
 
 
 def explain_command(options: Namespace) -> None:

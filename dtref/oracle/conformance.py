@@ -157,7 +157,10 @@ def _started(implementation: Any, timeout: float) -> Iterator[Implementation]:
     for word in implementation:
         expect("implementation", word, (str, bytes, PathLike), command)
     if isinstance(implementation, str) or not implementation:
-        raise OptionError("give the command as a list of words; on the command line, after --")
+        raise OptionError(
+            "give the program to test after --, as in: dtref conform -- python learner.py; "
+            "in Python, give it as a list of words"
+        )
     if not 0 < amount("timeout", timeout) <= 1e6:
         raise OptionError("timeout must be above 0 and at most a million seconds")
     program, finished = Program(implementation, timeout), False
