@@ -72,10 +72,12 @@ public class WekaAdapter {
     List<Double> weights = (List<Double>) request.get("weights");
     for (List<Object> row : (List<List<Object>>) request.get("rows")) {
       double[] cells = new double[row.size()];
-      for (int i = 0; i < cells.length; i++)
+      for (int i = 0; i < cells.length; i++) {
         cells[i] = row.get(i) == null ? Double.NaN
             : attributes.get(i).isNominal() ? attributes.get(i).indexOfValue(text(row.get(i)))
             : (Double) row.get(i);
+        if (attributes.get(i).isNominal() && cells[i] < 0) cells[i] = Double.NaN; // unseen
+      }
       data.add(new DenseInstance(weights == null ? 1 : weights.get(data.size()), cells));
     }
     return data;
