@@ -34,7 +34,7 @@ def add_oracle_commands(command: AddCommand) -> None:
     mark = command(
         "mark", "give each answer a mark out of 100, as CSV", *LEARNING, add_oracle_flags
     )
-    mark.epilog = "Give the --algorithm that the exercise asked for; only regression has a default."
+    mark.epilog = "Give the --algorithm that the exercise asked for: id3, c45 or cart."
     add = mark.add_argument
     add("data", metavar="DATA", help=DATA_HELP)
     add("answers", metavar="ANSWER", nargs="+", help="a file with one student's tree")

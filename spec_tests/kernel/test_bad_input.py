@@ -6,6 +6,8 @@ from math import inf
 
 import pytest
 
+from dtref import errors
+
 from ..support import refuses
 
 ROWS, NAMES = [["u", 1, "a"], ["v", 2, "b"], ["u", 3, "b"]], ["k", "x", "class"]
@@ -129,3 +131,9 @@ def test_a_damaged_model_is_refused_or_is_still_a_tree_that_answers(bare):
     for each in opened:
         shares = bare.predict.probabilities(each, dict.fromkeys(each.tested))
         assert (sum(shares.values()), len(bare.rules.to_rules(each))) == (pytest.approx(1), 3)
+
+
+def test_a_message_shows_a_value_briefly_and_its_invisible_characters_as_escapes():
+    assert [len(errors.excerpt("x" * size)) for size in (58, 59, 500)] == [60, 60, 60]
+    assert [errors.excerpt("x" * size).endswith("x...") for size in (58, 59)] == [False, True]
+    assert errors.visible("a\x1b[31m\u202eb") == "a\\x1b[31m\\u202eb"

@@ -213,3 +213,17 @@ def test_c13_nor_does_it_matter_that_even_steps_are_as_small_as_j48s_gap(labels,
     tiny = [float(f"{step}e-{decimals}") for step in whole]
     first, second = (fit(line(cells, labels)) for cells in (whole, tiny))
     assert [node.weights for node in first.nodes] == [node.weights for node in second.nodes]
+
+
+@pytest.mark.parametrize(("weight", "is_many"), [(3, True), (4, False)])
+def test_c13_many_values_are_many_for_the_weight_of_the_table(weight, is_many):
+    """Four values are 0.3 for each row of a table of 13, and two are not."""
+    rows = [[value, value in "pq", "ab"[value in "pq"]] for value in "pqrs"]
+    assert root_offer(to_table(rows, [weight] * 4), dtref.C45())["many_valued"] == is_many
+
+
+@pytest.mark.parametrize(("last", "charged"), [(1.00018, 2), (1.00022, 1)])
+def test_c13_overlooked_steps_are_free_only_if_the_values_are_ten_steps_apart(last, charged):
+    """That is on average: three values must span 0.0002. J48 overlooks the first step here."""
+    table = line([1.00001] * 4 + [1.00002] * 4 + [last] * 4, "a" * 4 + "b" * 8)
+    assert root_offer(table, dtref.C45())["charge"] == close(log2(charged) / 12)

@@ -216,3 +216,15 @@ def test_h12_a_cost_changes_what_a_leaf_answers_and_no_test(table, cost, data):
     assert [node.test for node in costed.nodes] == [node.test for node in plain.nodes]
     for ours, own in zip(costed.nodes, plain.nodes):
         assert ours.weights == (own.weights[0] * cost, *own.weights[1:])
+
+
+@pytest.mark.parametrize(
+    ("weights", "edges"),
+    [([1, 1, 20], [0, 1, 2]), ([1, 4, 1, 6], [0, 1, 2, 3]), ([1, 3, 1, 7], [1, 2, 3])],
+)
+def test_h2_the_exceptions_start_at_as_many_values_as_bins_and_at_a_share_of_one_bin(
+    weights, edges
+):
+    """There are three bins, so of a weight of 12 a value needs 4 to be alone."""
+    table = line(range(len(weights)), "a" * len(weights), weights=weights)
+    assert bin_edges(Rows.at_root(table), table.attributes[0], 3) == edges

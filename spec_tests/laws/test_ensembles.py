@@ -318,3 +318,31 @@ def test_t4_a_vote_is_halved_no_more_than_it_must_be():
     for vote in (20, 1.25, 0.625, 1.2):
         voted = replace(models[-1], members=(replace(models[-1].members[0], vote=vote),))
         assert bool(check(table, voted)) == (vote == 1.25)
+
+
+def test_t2_with_three_classes_a_step_is_two_thirds_of_newtons():
+    """At first each p is 1/3. So a leaf of the class has (2/3) / (2/9), and any other half that."""
+    first = fit(line("uvw", "abc"), Boosting(1)).members[0].tree
+    assert [node.label for node in first.nodes[1:]] == close([2, -1])
+
+
+@pytest.mark.parametrize("kind", [Forest, AdaBoost, Boosting])
+def test_b1_a_shortened_learner_grows_no_more_than_is_asked_for(kind):
+    """`explain` grows only as far as the member that it opens."""
+    assert [kind(5).shortened(members) for members in (2, 9)] == [kind(2), kind(5)]
+
+
+@pytest.mark.parametrize("kind", [Forest, AdaBoost, Boosting])
+def test_a2_an_ensemble_can_drop_the_rows_with_a_missing_cell(kind):
+    """It then has the rows of a table without them."""
+    model = fit(line([1, 2, None], "abb"), kind(1, missing="drop"))
+    assert model.root.weights == (1, 1)
+    with refuses("a whole number >= 1"):
+        kind(0)
+
+
+def test_a11_out_of_bag_rows_count_by_their_weight_beyond_the_limit_too():
+    """Every tree says a, which is right for all but the two lightest rows."""
+    table = line("uuvv", "abab", weights=[10**6, 1, 10**5, 2])
+    found = fit(table, Forest(40, max_depth=0)).out_of_bag
+    assert (found.rows, found.score) == (1_100_003, close(1_100_000 / 1_100_003))

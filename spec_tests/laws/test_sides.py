@@ -17,7 +17,7 @@ from dtref.oracle import check
 from dtref.show import explain
 
 from ..support import close, line, refuses
-from ..support.regression import number_tables, regressors
+from ..support.regression import number_tables, regression, regressors
 from ..support.strategies import (
     NOMINAL,
     NUMERIC,
@@ -233,3 +233,51 @@ def test_g17_the_working_says_where_the_listed_cuts_have_the_missing_rows():
     )
     assert ('under "above"' in above, 'under "at most"' in below) == (True, True)
     assert re.search(r"known +\[3, 0\] +\[0, 1\] +0.3750? +best", above)
+
+
+@pytest.mark.parametrize(
+    ("labels", "text"),
+    [
+        ("abbba", "x = s or missing: a (2)\nx != s: b (3)"),
+        ("aaabb", "x != xl: a (3)\nx = xl or missing: b (2)"),
+        ("aaaab", "x is known: a (4)\nx is missing: b (1)"),
+        ("abaab", "x in {s, m} or missing: b (3/1)\nx in {l, xl}: a (2)"),
+    ],
+)
+def test_g17_an_ordinal_attribute_is_cut_in_its_order_and_missing_cells_take_either_side(
+    labels, text
+):
+    """In the last case a subset could part the classes, but no cut can."""
+    sizes = ["s", "m", "l", "xl"]
+    table = line([*sizes, None], labels, values={"x": sizes})
+    assert str(fit(table, replace(SIDE, ordinal=["x"], max_depth=1))) == text
+
+
+@pytest.mark.parametrize(("values", "first"), [(100, "x != v"), (101, "x = v")])
+def test_g19_the_children_change_places_from_101_absent_values_and_the_working_follows(
+    values, first
+):
+    """Each branch keeps its own rows."""
+    table = line("uuuv", "aaab", values={"x": ["u", "v", *map(str, range(values))]})
+    working = explain(table, CART())
+    [offer] = json.loads(working.render("json"))["nodes"][0]["attributes"]
+    weights = [list(node.weights) for node in working.tree.nodes[1:]]
+    assert (offer["test"], offer["score"], offer["unknown"]) == (first, close(0.375), 0)
+    assert [branch["weights"] for branch in offer["branches"]] == weights
+
+
+@pytest.mark.parametrize("unit", [1, 1e-9, 1e9])
+@pytest.mark.parametrize("weight", [1, 1e9])
+def test_g21_a_leafs_gain_is_its_score_times_its_share_in_any_unit(unit, weight):
+    """The first half has the higher score, 4 against 2.25, but only a fifth of the rows."""
+    cells = [["u", 0, 0], ["u", 1, 4], *[["v", 0, 100], ["v", 1, 103]] * 4]
+    table = regression([[*row[:2], row[2] * unit] for row in cells], [weight] * 10)
+    tree = fit(table, CART(max_leaves=3))
+    assert [node.attribute for node in tree.nodes] == ["x0", None, "x1", None, None]
+
+
+def test_g21_each_fold_has_the_limit_too_and_its_missing_cells_take_their_side():
+    """Two leaves are enough: only the rows without the cell are b."""
+    table = line([1, 2, None] * 4, "aab" * 4)
+    tree = fit(table, replace(SIDE, alpha="cv", folds=4, max_leaves=2))
+    assert [stage.error for stage in tree.validation.stages] == close([0, 1 / 3])
