@@ -108,6 +108,31 @@ def since_release_1_1():
     }
 
 
+def since_release_2_0():
+    table, numbers = mixed_table(), number_table()
+    sided = dtref.CART(missing="side", max_leaves=12)
+    gaps = [[None if i % 2 else i, "ab"[i % 2]] for i in range(6)]
+    models = {
+        "cart-side": dtref.fit(table, sided),
+        "cart-side-numbers": dtref.fit(numbers, sided),
+        "cart-known": dtref.fit(dtref.Table.from_rows(gaps, ["size", "class"]), sided),
+        "c45-j48": dtref.fit(table, dtref.C45(j48=True)),
+        "boosting-halved": dtref.fit(numbers, dtref.Boosting(rounds=2, rate=5, max_depth=1)),
+    }
+    return {
+        "learner cart-side": sided,
+        **{f"tree {name}": model for name, model in models.items()},
+        "rules with sides": dtref.to_rules(models["cart-side"]),
+        "simple rules with sides": dtref.to_rules(models["cart-side"], simplify=True),
+        "estimator with a random state": fitted(
+            TreeClassifier("forest", trees=2, max_depth=2, random_state=3), table
+        ),
+        "kernel tree": dtref.induce.fit(
+            dtref.tables.Table.from_rows([*gaps, [9, "b"]], ["size", "class"]), dtref.induce.ID3()
+        ),
+    }
+
+
 def stored_values():
     """One of everything that a user might pickle. Each has been used, so its caches are full."""
     table = mixed_table()
@@ -128,6 +153,7 @@ def stored_values():
         "report": conform(lambda request: {"class": None}, dtref.ID3(), tables=0),
         "explanation": explain(dtref.sample("weather"), dtref.ID3(), depth=0),
         **since_release_1_1(),
+        **since_release_2_0(),
     }
     for value in values.values():
         answers(value)
