@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
@@ -118,13 +119,15 @@ def assert_conforms(
     task: Task | None = None,
     **options: Any,
 ) -> None:
-    """Call `conform` from a test, and fail that test with the report."""
+    """Call `conform` from a test, and fail that test with the report. A partial pass warns."""
     __tracebackhide__ = True
     report = conform(
         implementation, learner, without=without, dialect=dialect, task=task, **options
     )
     if not report:
         raise AssertionError(f"\n{report}")
+    if report.caveat:
+        warnings.warn(f"only a partial pass: {report.caveat}", stacklevel=2)
 
 
 def run_trials(

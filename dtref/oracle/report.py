@@ -64,6 +64,7 @@ class Report(Stored, Displayable):
     replaced: int = 0  # declined tables for which another was taken
     objection: str = ""  # why it does not conform, even if nothing failed
     thorough: bool = True  # whether nothing is left for `--thorough` to add
+    caveat: str = ""  # why a pass would be only partial
 
     def __bool__(self) -> bool:
         """Tell whether the program conforms, as far as it was tried."""
@@ -96,6 +97,8 @@ class Report(Stored, Displayable):
             lines.append(f"FAILED: {self.objection or 'no tree was checked'}")
         if self and not self.thorough:
             lines.append(_THOROUGH)
+        if self and self.caveat:
+            lines.append(f"ONLY A PARTIAL PASS: {self.caveat}")
         lines.append(f"{self.passed} passed, {self.failed} failed, {self.skipped} skipped")
         return "\n".join(lines)
 

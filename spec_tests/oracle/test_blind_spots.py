@@ -6,12 +6,12 @@ import sys
 import pytest
 
 from dtref import CART, ID3
-from dtref.oracle import check
+from dtref.oracle import assert_conforms, check
 from dtref.oracle.conformance import run_trials
 from dtref.oracle.dialects import Dialect
 from dtref.oracle.problem import Problem
 from dtref.oracle.run.examiner import examine
-from dtref.oracle.run.program import Misbehaviour
+from dtref.oracle.run.program import Misbehaviour, Program
 from dtref.oracle.run.sending import Run
 from dtref.oracle.run.summary import summarize
 from dtref.oracle.tables.plan import Manner, Schedule
@@ -149,7 +149,7 @@ def test_a_missing_cell_that_takes_the_wrong_side_is_caught(answers_only):
     assert run(dtref_itself, learner, thorough=True, answers_only=answers_only)
 
 
-def timing_out(is_too_long):
+def timing_out(is_too_long, more=()):
     sizes = []
 
     def answer(request):
@@ -160,16 +160,55 @@ def timing_out(is_too_long):
 
     schedule = Schedule(Dialect.of(ID3()), ())
     sending = Run(answer, schedule)
-    sending.send_all(small_trials(schedule, 60))
+    sending.send_all([*small_trials(schedule, 60), *map(schedule.trial, more)])
     return summarize(sending, False, False), sizes
 
 
-def test_a_program_that_is_slow_on_large_tables_is_not_hung():
+def test_a_program_that_is_slow_on_small_tables_is_not_hung_but_does_not_pass():
     report, waits = timing_out(lambda request: len(request["rows"]) > 20)
-    assert (bool(report), report.skipped > len(waits), 0 < len(waits) < 7) == (True, True, True)
+    assert (bool(report), report.failed) == (False, 0)
+    assert 0 < len(waits) < min(7, report.skipped)
     assert "too slow on a large table; raise --timeout" in str(report)
+    assert f"FAILED: no reply came in time for a table of {min(waits)} rows" in str(report)
     report, _ = timing_out(lambda request: len(request["rows"]) == 2)
     assert {each.kind for each in report.failures} == {"hang"}
+
+
+def test_a_program_that_is_slow_only_on_large_tables_has_a_partial_pass(monkeypatch):
+    report, _ = timing_out(lambda request: len(request["rows"]) > 70, ["many-rows-nominal"])
+    assert (bool(report), report.skipped) == (True, 1)
+    assert str(report).splitlines()[-2] == f"ONLY A PARTIAL PASS: {report.to_json()['caveat']}"
+    monkeypatch.setattr("dtref.oracle.conformance.conform", lambda *_, **__: report)
+    with pytest.warns(UserWarning, match="only a partial pass: no reply came in time"):
+        assert_conforms(["program"])
+
+
+def test_a_table_whose_harder_queries_get_no_reply_has_not_passed():
+    requests = []
+
+    def answer(request):
+        requests.append(request)
+        if requests[1:]:
+            raise Misbehaviour("hang", "no reply")
+        return dtref_itself(request)
+
+    schedule = Schedule(Dialect.of(CART()), ["nominal", "missing", "weights"])
+    problem = next(t.problem for t in small_trials(schedule) if len(t.problem.rows) > 20)
+    outcome = examine(answer, problem, schedule.dialect)
+    assert (len(requests), outcome.status, outcome.kind) == (2, "unchecked", "slow")
+
+
+@pytest.mark.slow
+def test_a_late_reply_is_not_taken_for_the_next_one():
+    echo = "import sys, time\nfor x in sys.stdin: time.sleep(2 * ('late' in x)); print(x, end='')"
+    program = Program([sys.executable, "-u", "-c", echo], 0.5)
+    try:
+        with pytest.raises(Misbehaviour, match="no reply"):
+            program({"reply": "late"})
+        program._timeout = 60
+        assert program({"reply": "next"}) == {"reply": "next"}
+    finally:
+        program.close(patiently=False)
 
 
 @pytest.mark.slow

@@ -207,8 +207,8 @@ class _Marker:
         return self._target.majorities(leaf.counts)
 
     def _finding(self, query: int) -> Finding:
-        kind: FindingKind
         """Say what the right answers are, and how one is reached."""
+        kind: FindingKind
         leaves: list[tuple[Ways, _Steps]] = []
         self._trees.spare += _NODES_TO_EXPLAIN + len(self._problem.rows)
         with suppress(TooManyTies):

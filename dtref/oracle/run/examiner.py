@@ -76,7 +76,7 @@ def examine(
         rounds.append(told_apart(odd_queries(problem, "missing" not in manner.without), problem))
     for queries in filter(None, rounds):
         again = _ask_once(ask, replace(problem, queries=queries), dialect, manner)
-        if again.status == "failed":
+        if again.status == "failed" or again.kind == SLOW:
             return again
     uses = ask.other_uses() if manner.thorough and isinstance(ask, Estimator) else {}
     for words, use in uses.items():

@@ -27,7 +27,7 @@ class Run:
         self._statuses: Counter[str] = Counter()
         self._breakdowns: Counter[str] = Counter()  # by the stage
         self._hangs = 0
-        self._too_slow: list[int] = []  # the rows of each table that took too long
+        self.too_slow: list[int] = []  # the rows of each table that took too long
 
     def send_all(self, trials: Iterable[Trial]) -> None:
         for trial in trials:
@@ -71,7 +71,8 @@ class Run:
         self._statuses["broken" if is_broken else outcome.status] += 1
         self._breakdowns[trial.stage] += is_broken
         self._hangs += outcome.kind in FATAL
-        self._too_slow += [len(trial.problem.rows)] * (outcome.kind == SLOW)
+        if outcome.kind == SLOW:
+            self.too_slow.append(len(trial.problem.rows))
         return outcome.status
 
     def _reason_to_hold_back(self, trial: Trial) -> str:
@@ -81,7 +82,7 @@ class Run:
         is_costly = is_often_broken and isinstance(self.ask, Program)
         if is_dead or is_costly or self._hangs >= _MOST_HANGS:
             return "not sent, because the program had broken down"
-        if sum(rows <= len(trial.problem.rows) for rows in self._too_slow) >= _MOST_WAITS:
+        if sum(rows <= len(trial.problem.rows) for rows in self.too_slow) >= _MOST_WAITS:
             return "not sent, because it was too slow on smaller tables; raise --timeout"
         checked = self._statuses["failed"] + self._statuses["passed"]
         is_hopeless = self._statuses["failed"] > _BADLY_WRONG * checked

@@ -25,6 +25,7 @@ _Group = list[tuple[Trial, Outcome]]
 _SHRINK_SECONDS = 8.0  # for all groups together
 _MOST_GROUPS, _SHRUNK = 20, 5  # and how many failures of each group are shrunk
 _ENOUGH = 0.25  # of the tables must have been checked
+_MUST_ANSWER = 70  # rows; a program that is too slow for so few misses random tables too
 _KEPT_RIGHT = 150  # small trees that passed, and must still pass under a hint
 _FEATURE_TRAITS = {
     "numeric": "numeric attributes",
@@ -42,11 +43,16 @@ def summarize(run: Run, strict: bool, shrinking: bool = True, interrupted: bool 
     skips = Counter(each.reason for each in outcomes if each.status in ("declined", "unchecked"))
     skips += run.unsent
     checked = [o.submission for o in outcomes if o.submission and o.status != "unchecked"]
-    objection = ""
+    objection = caveat = ""
+    if run.too_slow:
+        caveat = f"no reply came in time for a table of {min(run.too_slow):,} rows, so not all "
+        caveat += "tables of that size or more were checked; raise --timeout"
     if interrupted:
         objection = "the run was interrupted"
     elif not statuses["failed"] and 0 < len(checked) < _ENOUGH * run.planned:
         objection = f"only {len(checked)} of {run.planned} tables were checked, which is too few"
+    elif not statuses["failed"] and any(rows <= _MUST_ANSWER for rows in run.too_slow):
+        objection = caveat
     elif strict and skips:
         objection = "tables were skipped, and the run is strict"
     if run.skipped_by_name:
@@ -64,6 +70,7 @@ def summarize(run: Run, strict: bool, shrinking: bool = True, interrupted: bool 
         run.replaced,
         objection,
         run.plan.manner.thorough or run.planned < 2,
+        caveat,
     )
     if interrupted or not groups:
         return report
