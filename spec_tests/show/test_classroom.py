@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import C45, CART, CHAID, ID3
-from dtref.oracle import check, conform
+from dtref.oracle import Report, Verdict, check, conform
 from dtref.show import explain
 from dtref.tables import show_name
 
@@ -191,7 +191,9 @@ TREE, RENTS = dtref.fit(WEATHER), dtref.sample("rents")
     ids=lambda value: type(value).__name__,
 )
 def test_a_notebook_shows_no_repr(value, expected):
+    is_readable = isinstance(value, (Report, Verdict))  # their repr is their text, for `assert`
+    as_code = f"{type(value).__name__}(" if is_readable else repr(value)
     forms = value._repr_mimebundle_()
     for text in (forms["text/plain"], unescape(re.sub("<[^>]*>", " ", forms["text/html"]))):
         assert expected in " ".join(text.split())
-        assert repr(value) not in text
+        assert as_code not in text
