@@ -21,7 +21,7 @@ from .flags import (
     add_member,
     repeatable,
 )
-from .oracle_flags import add_oracle_commands
+from .judging.flags import add_oracle_commands
 from .teaching import add_exercises, add_explain
 
 _EXPORTS = ("python", "javascript", "c", "sql", "dot", "mermaid", "svg", "weka")

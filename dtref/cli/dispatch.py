@@ -6,13 +6,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..errors import Error
-from . import BAD_INPUT, checking, commands, evaluation, marking, oracle_commands, teaching
+from . import BAD_INPUT, commands, evaluation, teaching
 from .arguments import parse
+from .judging import checking, conforming, marking
 from .terminal import tell
 
 _HOMES = {
     "check": checking,
-    "conform": oracle_commands,
+    "conform": conforming,
     "evaluate": evaluation,
     "explain": teaching,
     "mark": marking,

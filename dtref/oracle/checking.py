@@ -25,9 +25,9 @@ from ..store import model, strict_json
 from . import arrays
 from .advice.hints import Hints
 from .dialects import Dialect, DialectName, require_checkable
-from .judge.against_j48 import J48Referee
 from .judge.chaid.referee import ChaidReferee
 from .judge.ensembles.model import judge_ensemble
+from .judge.j48.referee import J48Referee
 from .judge.referee import Referee
 from .judge.submission import Submission
 from .problem import Problem

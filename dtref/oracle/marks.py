@@ -25,7 +25,7 @@ from ..tables import show_name
 from .checking import understand
 from .claims import Claim
 from .dialects import Dialect
-from .judge.against_j48 import J48Referee
+from .judge.j48.referee import J48Referee
 from .judge.places import Judge, Place
 from .judge.referee import Referee
 from .judge.submission import Submission

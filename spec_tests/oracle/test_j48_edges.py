@@ -7,8 +7,8 @@ import pytest
 from dtref import C45, fit
 from dtref.oracle import check
 from dtref.oracle.dialects import Dialect
-from dtref.oracle.judge.against_j48 import J48Referee
-from dtref.oracle.judge.j48_growth import scan_for_record
+from dtref.oracle.judge.j48.growth import scan_for_record
+from dtref.oracle.judge.j48.referee import J48Referee
 from dtref.oracle.problem import Problem
 
 from ..support import chain, close, data, line

@@ -15,7 +15,7 @@ from ..claims import Claim, ClaimReader, as_json
 from ..dialects import Dialect
 from ..problem import Example, Problem
 from ..verdict import Finding, FindingKind
-from .j48_growth import scan_for_record
+from .j48.growth import scan_for_record
 from .search import held
 from .targets import rounding_slack
 

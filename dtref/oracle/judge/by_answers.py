@@ -17,11 +17,11 @@ from ..claims import Claim
 from ..dialects import Dialect
 from ..problem import Example, Problem
 from ..verdict import Finding, FindingKind, Verdict
-from .against_j48 import J48Referee
 from .answers import Answers, agree, asked_about, leaf_shares, rounded
 from .chaid.referee import ChaidReferee, ChaidTrees
 from .choices import Choices
-from .j48_growth import scan_for_record
+from .j48.growth import scan_for_record
+from .j48.referee import J48Referee
 from .missing import ONE_SIDE, share_out
 from .places import MOST_FAULTS, Place
 from .prices import TooManyTies

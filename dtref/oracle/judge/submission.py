@@ -11,9 +11,9 @@ from ..claims import Claim
 from ..dialects import Dialect, in_32_bits
 from ..problem import Problem
 from ..verdict import Verdict
-from .against_j48 import J48Referee
 from .answers import Answers
 from .chaid.referee import ChaidReferee
+from .j48.referee import J48Referee
 from .places import MOST_FAULTS
 from .referee import judge_greedy
 

@@ -12,27 +12,27 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..base.disk import naming
-from ..data.table import CLASSIFICATION
-from ..errors import OptionError
-from ..store import strict_json
-from ..store.flags import flag
+from ...base.disk import naming
+from ...data.table import CLASSIFICATION
+from ...errors import OptionError
+from ...store import strict_json
+from ...store.flags import flag
+from ..flags import learner_of, learning_flags
+from ..same_table import learner_words
+from ..terminal import display, progress
 from .checking import FAILED_CHECK
-from .flags import learner_of, learning_flags
-from .same_table import learner_words
-from .terminal import display, progress
 
 if TYPE_CHECKING:
-    from ..oracle.report import Failure, Report  # type: ignore[import, unused-ignore]
+    from ...oracle.report import Failure, Report  # type: ignore[import, unused-ignore]
 
 _LONGEST_REPLAY = 4000
 
 
 def conform_command(options: Namespace) -> int:
-    from ..oracle.conformance import Interrupted, run_trials  # type: ignore[import, unused-ignore]
-    from ..oracle.dialects import Dialect  # type: ignore[import, unused-ignore]
-    from ..oracle.problem import Problem  # type: ignore[import, unused-ignore]
-    from ..oracle.tables.plan import Manner, Schedule, Trial  # type: ignore[import, unused-ignore]
+    from ...oracle.conformance import Interrupted, run_trials  # type: ignore[import, unused-ignore]
+    from ...oracle.dialects import Dialect  # type: ignore[import, unused-ignore]
+    from ...oracle.problem import Problem  # type: ignore[import, unused-ignore]
+    from ...oracle.tables.plan import Manner, Schedule, Trial  # type: ignore[import, unused-ignore]
 
     if options.measures:
         return _measures_command(options)
@@ -65,7 +65,7 @@ def conform_command(options: Namespace) -> int:
 
 
 def _measures_command(options: Namespace) -> int:
-    from ..oracle import conform  # type: ignore[import, unused-ignore]
+    from ...oracle import conform  # type: ignore[import, unused-ignore]
 
     names = ["task", "dialect", "allow_zero_gain_stop", "extreme", "case", "replay"]
     names += ["answers_only", "thorough"]

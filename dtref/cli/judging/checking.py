@@ -10,31 +10,31 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from ..base import limits
-from ..base.disk import naming
-from ..base.words import show_names
-from ..data.costs import with_costs
-from ..data.table import REGRESSION, Table
-from ..errors import DataError, ModelError, OptionError
-from ..files.sheet import FileOptions, Roles
-from ..files.tables import read_table
-from ..files.text import Inputs
-from ..store import strict_json
-from ..store.model import KINDS, attribute_from_json, reading_of
-from ..tables import NOMINAL, NUMERIC
-from .flags import class_weight_of, file_options_of, learner_of, roles_of
-from .ordinal import with_orders
-from .queries import UNWEIGHTED
-from .same_table import table_words
-from .terminal import display, progress, tell, warn
-from .training import chooses_alpha, describe
+from ...base import limits
+from ...base.disk import naming
+from ...base.words import show_names
+from ...data.costs import with_costs
+from ...data.table import REGRESSION, Table
+from ...errors import DataError, ModelError, OptionError
+from ...files.sheet import FileOptions, Roles
+from ...files.tables import read_table
+from ...files.text import Inputs
+from ...store import strict_json
+from ...store.model import KINDS, attribute_from_json, reading_of
+from ...tables import NOMINAL, NUMERIC
+from ..flags import class_weight_of, file_options_of, learner_of, roles_of
+from ..ordinal import with_orders
+from ..queries import UNWEIGHTED
+from ..same_table import table_words
+from ..terminal import display, progress, tell, warn
+from ..training import chooses_alpha, describe
 
 FAILED_CHECK = 1
 
 
 def check_command(options: Namespace) -> int:
-    from ..oracle import checking  # type: ignore[import, unused-ignore]
-    from ..oracle.verdict import SEE  # type: ignore[import, unused-ignore]
+    from ...oracle import checking  # type: ignore[import, unused-ignore]
+    from ...oracle.verdict import SEE  # type: ignore[import, unused-ignore]
 
     with progress():
         roles, file_options = roles_of(options), file_options_of(options)
@@ -97,7 +97,7 @@ def tree_text(path: str, encoding: str | None) -> str:
 
 def _typed_as_tested(table: Table, tree: Any, roles: Roles, path: str) -> Table:
     """Take a column of numbers as nominal if the tree has a branch for each value, and say so."""
-    from ..oracle.written import typed_as_tested  # type: ignore[import, unused-ignore]
+    from ...oracle.written import typed_as_tested  # type: ignore[import, unused-ignore]
 
     with naming(path):
         typed: Table = typed_as_tested(tree, table)

@@ -7,21 +7,21 @@ import json
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from ..base.disk import naming
-from ..base.words import counted
-from ..data.costs import with_costs
-from ..data.table import REGRESSION
-from ..errors import Error, OptionError
-from ..files.tables import read_table
+from ...base.disk import naming
+from ...base.words import counted
+from ...data.costs import with_costs
+from ...data.table import REGRESSION
+from ...errors import Error, OptionError
+from ...files.tables import read_table
+from ..csv_out import csv_line
+from ..flags import class_weight_of, file_options_of, learner_of, roles_of
+from ..ordinal import with_orders
+from ..terminal import emit, progress, tell, warn
+from ..training import describe
 from .checking import FAILED_CHECK, tree_text
-from .csv_out import csv_line
-from .flags import class_weight_of, file_options_of, learner_of, roles_of
-from .ordinal import with_orders
-from .terminal import emit, progress, tell, warn
-from .training import describe
 
 if TYPE_CHECKING:
-    from ..oracle.marks import Marker  # type: ignore[import, unused-ignore]
+    from ...oracle.marks import Marker  # type: ignore[import, unused-ignore]
 
 _COLUMNS = ("answer", "mark", "faults", "first")
 
@@ -47,7 +47,7 @@ def mark_command(options: Namespace) -> int:
 
 
 def _marker(options: Namespace) -> Marker:
-    from ..oracle.marks import Marker  # type: ignore[import, unused-ignore]
+    from ...oracle.marks import Marker  # type: ignore[import, unused-ignore]
 
     learner = learner_of(options)
     if options.algorithm is None and options.task != REGRESSION:

@@ -10,16 +10,16 @@ from functools import cache
 from math import fsum, log2
 from typing import Any
 
-from ...base.recursion import Recursion
-from ...data.attribute import DATE
-from ...tables import NOMINAL, show_weight
-from ..claims import Claim
-from ..dialects import Dialect
-from ..problem import Problem
-from .places import Judge
-from .scores import Division
-from .search import send
-from .targets import Examples
+from ....base.recursion import Recursion
+from ....data.attribute import DATE
+from ....tables import NOMINAL, show_weight
+from ...claims import Claim
+from ...dialects import Dialect
+from ...problem import Problem
+from ..places import Judge
+from ..scores import Division
+from ..search import send
+from ..targets import Examples
 
 TINY = 1e-6
 BLIND_SPOTS = frozenset({"row counts", "close values", "nothing to average"})  # rule C13

@@ -6,7 +6,7 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from functools import partial
 
-from .flags import DATA_HELP, LEARNING, WHOLE, AddCommand, add_checkable_flags, repeatable
+from ..flags import DATA_HELP, LEARNING, WHOLE, AddCommand, add_checkable_flags, repeatable
 
 _DIALECT_NAMES = (
     "one-vs-rest",

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from math import fsum, inf, sqrt
 from statistics import NormalDist
 
-from ...base.recursion import Recursion, solve
-from ..dialects import in_32_bits
-from .j48_growth import TINY, J48Growth, J48Node, j48_errors
-from .targets import Examples
+from ....base.recursion import Recursion, solve
+from ...dialects import in_32_bits
+from ..targets import Examples
+from .growth import TINY, J48Growth, J48Node, j48_errors
 
 
 class J48(J48Growth):

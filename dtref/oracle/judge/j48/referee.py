@@ -11,15 +11,15 @@ from itertools import combinations, islice
 from math import fsum
 from typing import Any
 
-from ...tables import Label, show_name
-from ..claims import Claim
-from ..dialects import Dialect
-from ..problem import Problem
-from ..verdict import Finding, FindingKind, Verdict
-from .j48_growth import BLIND_SPOTS, TINY, Candidate, J48Node, scan_for_record
-from .j48_pruning import J48
-from .places import Place, PlacedFaults, no_branch_for
-from .weights import weights_fault
+from ....tables import Label, show_name
+from ...claims import Claim
+from ...dialects import Dialect
+from ...problem import Problem
+from ...verdict import Finding, FindingKind, Verdict
+from ..places import Place, PlacedFaults, no_branch_for
+from ..weights import weights_fault
+from .growth import BLIND_SPOTS, TINY, Candidate, J48Node, scan_for_record
+from .pruning import J48
 
 _RULES = {
     4: "candidate tests",
