@@ -50,7 +50,7 @@ def test_the_main_job(cli, algorithm):
     for form in ("text", "markdown", "html", "json"):
         assert cli("explain", TENNIS, *learning(algorithm), "--format", form)[0] == 0
     status, verdict, _ = cli("check", TENNIS, "m.json")
-    assert (status, verdict.split(":")[0]) == (0, "unchecked" if algorithm == "chaid" else "passed")
+    assert (status, verdict.split(":")[0]) == (0, "passed")
 
 
 @pytest.mark.parametrize("algorithm", ["forest", "boosting"])

@@ -22,8 +22,6 @@ from dtref.oracle.tables.plan import Manner, Schedule
 from ..support import ROOT, line, refuses
 from ..support.submitted import dtref_itself, first_failure
 
-pytestmark = pytest.mark.untraced
-
 LARGE = [case.id for case in fixed_cases() if len(case.table) > 50 and "cart" in case.algorithms]
 QUICK = {"tables": 6, "skip_case": LARGE}
 

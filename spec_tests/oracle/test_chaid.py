@@ -26,8 +26,6 @@ from ..support.submitted import (
     small_tables,
 )
 
-pytestmark = pytest.mark.untraced
-
 LOOSE = CHAID(alpha_split=0.6, alpha_merge=0.3)
 COLOURS = line("r" * 20 + "g" * 20 + "b" * 20, "y" * 18 + "nn" + "y" * 17 + "nnn" + "n" * 20)
 

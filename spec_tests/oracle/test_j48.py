@@ -138,7 +138,7 @@ def test_cutting_any_subtree_off_j48s_tree_is_found_there_with_the_reason_it_sta
     for record in RECORDS[start : start + 30]:
         table, tree = Problem.from_request(record["request"], None).table(), record["reply"]["tree"]
         learner, nodes = (
-            catalogue.learner_from_json(record["request"]["learner"]),
+            catalogue.learner_from_json({**record["request"]["learner"], "j48": True}),
             list(every_node(tree)),
         )
         if len(table) > 30:
