@@ -81,7 +81,7 @@ def test_a_subtler_shortcut_is_caught_on_the_default_seed(learner):
 
 @pytest.mark.parametrize("name", j48.MISTAKES)
 def test_a_rule_of_j48_that_is_left_out_is_caught(name):
-    assert uncaught({name: j48.mistaken(name)}, dtref.C45()) == []
+    assert uncaught({name: j48.mistaken(name)}, dtref.C45(j48=True)) == []
 
 
 SHOWN_BY_MIN_LEAF = ["RowCountStop"]
