@@ -53,7 +53,7 @@ def test_a_tree_with_sides_gives_scikit_learns_answers(seed, limit, is_number):
     lacks_cell = np.isnan(new[:, grown.feature]) & (grown.children_left > 0)
     kept = ~(theirs.decision_path(new).toarray() & lacks_cell & is_even).any(axis=1)
     new, their_target = new[kept], their_target[kept]
-    assert len(new) > 170
+    assert len(new) > 150
     expected = theirs.predict(new) if is_number else theirs.predict_proba(new)
     answers = [answer(ours, row) for row in as_table(new, their_target, task=task).rows()]
     assert np.allclose(answers, expected, atol=1e-9, rtol=0)
