@@ -44,9 +44,10 @@ def opened(path: FilePath) -> AbstractContextManager[BinaryIO]:
 def read_bytes(path: FilePath, limit: int) -> bytes:
     data = BytesIO()
     with opened(path) as file:  # in blocks, since asking for `limit` bytes would reserve them all
-        while data.write(file.read(2**20)) == 2**20 and data.tell() <= limit:
-            pass
-    if data.tell() > limit:
+        size = os.fstat(file.fileno()).st_size  # that of a pipe is known only by reading it
+        while size <= limit and data.write(file.read(2**20)) == 2**20:
+            size = max(size, data.tell())
+    if max(size, data.tell()) > limit:
         raise DataError(f"larger than the limit of {limit // 2**20} MiB; use a smaller file")
     return data.getvalue()
 

@@ -191,7 +191,9 @@ def test_a_deep_tree_does_everything(tmp_path):
     assert repr(tree) == "<Tree for 'class': 2,399 nodes, 1,200 leaves, by ID3>"
     assert "Size of the tree : \t2399" in export(tree, "weka")
     assert export(tree, "c").count(".0, 1198LL}") == 1
-    assert (draw(tree, "dot").count("->"), draw(tree, "mermaid").count("-->")) == (2398, 500)
+    assert draw(tree, "dot").count("->") == 2398
+    mermaid = draw(tree, "mermaid")  # it fills whichever of Mermaid's two limits comes first
+    assert 0.95 < max(mermaid.count("-->") / 500, len(mermaid) / 50_000) <= 1
     assert "leaves folded" in draw(tree)
 
 

@@ -152,7 +152,7 @@ def test_missing_nodes_are_counted_up_to_the_limit_and_by_weight():
 @pytest.mark.long
 @given(
     tables(missing=False, weighted=False),
-    st.sampled_from([ID3(), CART(), CART(alpha=0.0123), C45(), C45(prune=False)]),
+    st.sampled_from([ID3(), CART(), CART(alpha=0.0123), C45(j48=True), C45(prune=False, j48=True)]),
     st.data(),
 )
 def test_a_subtree_that_is_left_out_costs_a_fault_for_each_of_its_nodes(table, learner, data):

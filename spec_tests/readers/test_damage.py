@@ -1,6 +1,7 @@
 """Whatever is fed to a reader, only `dtref.Error` comes out, and past a limit it comes quickly."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -156,7 +157,7 @@ OVERSIZED = {
     "sparse.arff": (lambda: ARFF_HEAD + "{}\n" * 1_000_000, "10,000,000 cells"),
     "line.arff": (lambda: ARFF_HEAD + "1," * 30_000_000, "over the limit"),
     "nesting.json": (lambda: "[" * 5_000_000, "nests deeper"),
-    "size.json": (lambda: "[" + "[]," * 45_000_000 + "[]]", "limit of 128 MiB"),
+    "size.json": (lambda: "[", "limit of 1024 MiB"),
     "lists.json": (
         lambda: "[" + "[]," * 40_000_000 + "[]]",
         "memory available" if sys.platform == "linux" else "not a dtref model",
@@ -170,6 +171,8 @@ OVERSIZED = {
 def test_past_a_limit_the_refusal_fits_in_a_gibibyte(write, name):
     make, words = OVERSIZED[name]
     path = write(make(), name)
+    if name == "size.json":
+        os.truncate(path, 2**30 + 1)
     done = subprocess.run(
         [sys.executable, "-m", "dtref", "rules" if name.endswith("json") else "fit", path],
         cwd=ROOT,

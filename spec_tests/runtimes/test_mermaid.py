@@ -41,7 +41,8 @@ class TestMermaid:
         table = dtref.Table.from_rows([[text, text] for text in texts], [texts[0], "class"])
         drawn = render(version, draw(fit(table, dtref.ID3()), "mermaid"))
         shown = list(map(show_name, texts))
-        assert letters(drawn["boxes"][1:]) == letters(f"{text} 1 row" for text in shown)
+        boxes = [f"{text} 1 row, {1 / len(texts):.1%} of all {text}: 100%" for text in shown]
+        assert letters(drawn["boxes"][1:]) == letters(boxes)
         assert letters(drawn["answers"]) == letters(f"= {text}" for text in shown)
 
     def test_a_small_tree_is_whole(self, version):
