@@ -44,7 +44,7 @@ def opened(path: FilePath) -> AbstractContextManager[BinaryIO]:
 def read_bytes(path: FilePath, limit: int) -> bytes:
     data = BytesIO()
     with opened(path) as file:  # in blocks, since asking for `limit` bytes would reserve them all
-        size = os.fstat(file.fileno()).st_size  # that of a pipe is known only by reading it
+        size = 0 if path == "-" else os.path.getsize(path)  # a pipe must be read to be measured
         while size <= limit and data.write(file.read(2**20)) == 2**20:
             size = max(size, data.tell())
     if max(size, data.tell()) > limit:
