@@ -151,7 +151,7 @@ def _cells(rows: list[list[Any]], request: dict[str, Any], in_integers: bool = F
 
 def _array(items: list[Any], kind: type | None = None) -> Any:
     try:
-        import numpy
+        import numpy  # type: ignore[import, unused-ignore]
     except ImportError:
         return items
     return numpy.array(items, dtype=kind)
