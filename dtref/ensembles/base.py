@@ -47,7 +47,9 @@ class CartEnsemble(EnsembleLearner):
     ) -> Ensemble:
         """Fit. The rows are sorted first, so that their order cannot show even in the last bit."""
         table = full_table(table)
-        rows = replace(self.cart, missing=self.missing).start(table)
+        # This only finds the rows to learn from, which needs no stand-ins for missing cells.
+        missing: Any = "drop" if self.missing == "drop" else "fractional"
+        rows = replace(self.cart, missing=missing).start(table)
         usable = rows.table.take(in_canonical_order(rows.table, rows.weights))
         root = CART(max_depth=0).learn(weighed(usable)).root
         columns, start = (table.attributes, table.target, table.classes), (0.0,) * len(root.weights)
