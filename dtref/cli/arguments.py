@@ -148,9 +148,7 @@ def parser() -> ArgumentParser:
     meaning = "NAME.py for ID3 in one file, or a folder for C4.5, CART and CHAID too"
     add("path", metavar="PATH", help=meaning)
     meaning = f"add a folder to a package, and those that it needs; repeatable: {', '.join(PARTS)}"
-    meaning += "; every package has cart, chaid and costs"
-    choices = [*PARTS, "cart", "chaid", "costs"]
-    add("--with", dest="parts", **repeatable("FOLDER"), choices=choices, help=meaning)
+    add("--with", dest="parts", **repeatable("FOLDER"), choices=PARTS, help=meaning)
     return top
 
 

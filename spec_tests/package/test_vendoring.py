@@ -223,14 +223,14 @@ def test_a_copy_with_every_part_runs_the_commands(cli, tmp_path):
 
 
 def test_one_file_takes_no_parts(cli, tmp_path):
-    status, _, said = cli("vendor", "trees.py", "--with", "cart")
+    status, _, said = cli("vendor", "trees.py", "--with", "show")
     assert (status, "name a folder" in said, list(tmp_path.iterdir())) == (2, True, [])
 
 
 def test_a_part_brings_those_that_it_needs(cli):
     assert cli("vendor", "a", "--with", "cli")[2].endswith("store, files, evaluate, cli\n")
     assert cli("vendor", "b", "--with", "oracle")[2].endswith("CHAID, store, files, oracle\n")
-    assert cli("vendor", "c", "--with", "cart")[2].endswith("CART, CHAID\n")
+    assert cli("vendor", "c")[2].endswith("CART, CHAID\n")
 
 
 @pytest.mark.long
