@@ -68,6 +68,18 @@ def all_but(table: Table, rows: Iterable[int], fold: Fold) -> Table:
     return in_fold(table, left)
 
 
+def without_unused_values(table: Table) -> Table:
+    """Forget the undeclared values that no row has, so that a tree takes them as unseen."""
+    attributes = []
+    for attribute, cells in zip(table.attributes, table.cells):
+        if attribute.values and attribute.name not in table.declared:
+            used = tuple(filter(set(cells).__contains__, attribute.values))
+            attributes.append(replace(attribute, values=used))
+        else:
+            attributes.append(attribute)
+    return replace(table, attributes=tuple(attributes))
+
+
 def _dealt_by_chance(
     counts: dict[int, int], folds: int, stream: Iterator[int]
 ) -> list[Counter[int]]:

@@ -33,38 +33,32 @@ from math import fsum, inf, sqrt
 from typing import Any
 
 from ...data.counts import row_counts
-from ...data.folds import all_but, random_folds
+from ...data.folds import all_but, in_fold, random_folds, without_unused_values
 from ...data.table import Table
 from ...discretize import plus
 from ...errors import DataError
 from ...measures import TOLERANCE, Counts, majority
-from ...model.groups import missing_branch
 from ...model.ties import VARIANCE
+from ...model.tree import Tree
 from ...model.validation import ValidatedStage, Validation
+from ...predict import Ends, walk
 from ...trees import Draft
 from ..cost_complexity import (
     ALPHA_TOLERANCE,
     SQUARED_ERROR,
     Link,
     cost_unit,
-    node_weight,
     stages_of,
     weakest_links,
 )
 from ..rows import Rows
 
 ALPHA_RULES = ("cv", "1se")
-_Spans = dict[Draft, range]  # the stages in which each node is a leaf
+_Spans = list[range]  # the stages in which each node is a leaf, by its position in the tree
 
 
 def validate(
-    root: Draft,
-    rows: Rows,
-    grown: Callable[[Table], Draft],
-    criterion: str,
-    rule: str,
-    folds: int,
-    seed: int,
+    root: Draft, rows: Rows, grown: Callable[[Table], Draft], criterion: str, learner: Any
 ) -> Validation:
     """Choose a stage of the tree that was grown from some rows. `grown` makes one from a table."""
     table, links = rows.table, list(weakest_links(root, criterion))
@@ -74,17 +68,19 @@ def validate(
     alphas = [stage.alpha for stage in path]
     betas = [*(sqrt(low) * sqrt(high) for low, high in zip(alphas, alphas[1:])), inf]
     errors = _Errors(len(path), unit or 1.0)
-    for fold in random_folds(table, rows.weights, folds, seed):
-        training = all_but(table, sorted(rows.weights), fold)
-        tree, unseen = grown(training), _only_in_fold(table, training)
-        spans = _spans(tree, criterion, weakest_links(tree, criterion), betas)
-        for row, weight in fold.items():
-            answers = _answers_by_stage(tree, criterion, spans, rows, row, unseen)
+    for fold in random_folds(table, rows.weights, learner.folds, learner.seed):
+        training = without_unused_values(all_but(table, sorted(rows.weights), fold))
+        draft, held_out = grown(training), in_fold(table, fold)
+        spans = _spans(draft, criterion, weakest_links(draft, criterion), betas)
+        tree = Tree.of(draft, training, learner, None)
+        for (row, weight), cells in zip(fold.items(), held_out.rows()):
+            answers = _answers_by_stage(tree, spans, walk(tree, cells), table.labels[row])
             errors.add(weight, _losses(answers, table, row, unit or 1.0))
-    own_errors = _training_errors(_spans(root, criterion, links, alphas), criterion, errors.weight)
+    own_spans = _spans(root, criterion, links, alphas)
+    own_errors = _training_errors(root, own_spans, criterion, errors.weight)
     figures = zip(path, own_errors, errors.risks())
     stages = tuple(ValidatedStage(s.alpha, s.leaves, error, *risk) for s, error, risk in figures)
-    return Validation(chosen_stage(stages, rule, unit).alpha, stages)
+    return Validation(chosen_stage(stages, learner.alpha, unit).alpha, stages)
 
 
 def folds_to_fill(learner: Any, table: Table) -> int:
@@ -111,49 +107,30 @@ def _spans(
     tolerance = ALPHA_TOLERANCE * cost_unit(root, criterion)
     reach = [alpha + tolerance if alpha else -inf for alpha in alphas]
     cuts = {node: bisect_left(reach, link.alpha) for node, link in links}
-    spans, ends = {}, {root: len(alphas)}
+    spans, ends = [], {root: len(alphas)}
     for node in root.preorder():
         start = min(cuts.get(node, len(alphas)), ends[node]) if node.test else 0
-        spans[node] = range(start, ends[node])
+        spans.append(range(start, ends[node]))
         ends.update(dict.fromkeys(node.children, start))
     return spans
 
 
-def _only_in_fold(table: Table, training: Table) -> set[tuple[str, str]]:
-    """Return the nominal values of which a tree from the training rows cannot know."""
-    return {
-        (attribute.name, value)
-        for attribute, cells in zip(table.attributes, training.cells)
-        if attribute.values and attribute.name not in table.declared
-        for value in set(attribute.values).difference(cells)
-    }
-
-
 def _answers_by_stage(
-    root: Draft, criterion: str, spans: _Spans, rows: Rows, row: int, unseen: set[tuple[str, str]]
+    tree: Tree, spans: _Spans, ends: Ends, target: float
 ) -> Iterator[tuple[int, Counts]]:
-    """Walk as `predict` does, at all stages at once. Yield each at which the answer may change.
+    """From where a row ends in the whole tree, yield each stage at which its answer may change.
 
     The answer is the class shares, or for a number how far the estimate misses the row's own.
     """
     changes: dict[int, list[Counts]] = defaultdict(list)
-    waiting, target = [(root, 1.0)], rows.table.labels[row]
-    while waiting:
-        node, share = waiting.pop()
-        span, test = spans[node], node.test
-        cell = rows.table.cells_of[test.attribute.name][row] if test else None
-        is_unseen = test and (test.attribute.name, cell) in unseen
-        if (side := missing_branch(test)) is not None and (is_unseen or cell is None):
-            waiting.append((node.children[side], share))
-        elif is_unseen:
-            span = range(span.stop)  # it stops here, whether or not this is a leaf
-        elif test and cell is not None:
-            waiting.append((node.children[test.branch(cell)], share))
-        elif test:
-            part = share / node_weight(node, criterion)
-            waiting += [(child, part * node_weight(child, criterion)) for child in node.children]
+    stops = dict(ends)
+    for position, share in _shares_on_the_way(tree, ends).items():
+        span = spans[position]
+        if position in stops:
+            span = range(span.stop)  # an unseen value stops the row even where it is no leaf
         if span:
-            vote = _vote(node.weights, criterion, target)
+            node = tree.nodes[position]
+            vote = tree.shares(node.weights) if tree.classes else [float(node.label) - target]
             changes[span.start].append([share * each for each in vote])
             changes[span.stop].append([-share * each for each in vote])
     stages = sorted(changes)[:-1]  # the last is the end of the path
@@ -161,12 +138,21 @@ def _answers_by_stage(
     return zip(stages, accumulate(steps, plus))
 
 
-def _vote(tally: Counts, criterion: str, target: float) -> Counts:
-    if criterion != VARIANCE:
-        total = fsum(tally)
-        return [weight / total for weight in tally]
-    _, mean, _ = tally
-    return [mean - target]
+def _shares_on_the_way(tree: Tree, ends: Ends) -> dict[int, float]:
+    """Return the share of a row that came to each node on the way to its ends."""
+    way = {0}
+    for position, _ in ends:
+        while position not in way:
+            way.add(position)
+            position, _, _ = tree.parents[position]
+    shares = {0: 1.0}
+    for position in sorted(way)[1:]:
+        above, _, _ = tree.parents[position]
+        parent, share = tree.nodes[above], shares[above]
+        if way.issuperset(parent.children):  # it went both ways, in proportion to their weights
+            share = share / fsum(parent.weights) * fsum(tree.nodes[position].weights)
+        shares[position] = share
+    return shares
 
 
 def _losses(
@@ -209,10 +195,12 @@ class _Errors:
             yield float(total / self.weight) * self._unit, spread * self._unit
 
 
-def _training_errors(spans: _Spans, criterion: str, weight: Fraction) -> Iterator[float]:
+def _training_errors(
+    root: Draft, spans: _Spans, criterion: str, weight: Fraction
+) -> Iterator[float]:
     """Yield the error in each stage's leaves, over the weight of the rows."""
-    changes = [Fraction()] * (max(span.stop for span in spans.values()) + 1)
-    for node, span in spans.items():
+    changes = [Fraction()] * (max(span.stop for span in spans) + 1)
+    for node, span in zip(root.preorder(), spans):
         tally = node.weights
         error = Fraction(
             tally[SQUARED_ERROR] if criterion == VARIANCE else fsum(tally) - max(tally)

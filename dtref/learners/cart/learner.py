@@ -141,7 +141,7 @@ class CART(TreeLearner):
             training = self.start(table, grower)
             return grower.aside().grow(training, self.chooser(training))
 
-        found = validate(root, rows, grown, criterion, self.alpha, self.folds, self.seed)
+        found = validate(root, rows, grown, criterion, self)
         prune_weakest_links(root, criterion, found.alpha, observer)
         return found
 
