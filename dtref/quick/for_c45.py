@@ -73,7 +73,7 @@ class RowsForC45(SortedRows):
     def _admitted(self, attribute: Attribute) -> Scan:
         scan = Scan(self, attribute, self.plan.labels)
         doubles, gap = self.plan.columns[attribute.name], VALUE_GAP if self.plan.learner.j48 else 0
-        minimum = side_minimum(scan.known, len(self.tally), self.plan.learner.min_leaf)
+        minimum = side_minimum(self, attribute, scan.known, self.plan.learner)
         scan.admit(nextafter(minimum - EPSILON, minimum), doubles, gap)
         if is_charged_as_in_j48(self.table, attribute):
             values = scan.values

@@ -165,6 +165,22 @@ def test_c13_heavy_rows_can_be_cut():
     assert leaves_by_default_and_in_j48(table) == [2, 1]
 
 
+@pytest.mark.parametrize(("usual", "rare", "leaves"), [(0, 1, [2, 1]), ("no", "yes", [2, 2])])
+def test_c13_a_rare_flag_is_found_whether_it_is_words_or_numbers(usual, rare, leaves):
+    """J48 wants 25 of the 1,000 rows on each side of a cut, but only 2 on a nominal branch."""
+    table = line([usual] * 992 + [rare] * 8, "a" * 992 + "b" * 8)
+    assert leaves_by_default_and_in_j48(table) == leaves
+    assert check(table, dtref.fit(table))
+    assert bool(check(table, dtref.fit(table), dtref.C45(j48=True))) == (leaves == [2, 2])
+
+
+def test_c13_a_column_of_three_numbers_is_no_flag():
+    """It has a choice of cuts, so one near its end may look good by luck."""
+    table = line([0, 1] * 496 + [2] * 8, "a" * 992 + "b" * 8)
+    assert leaves_by_default_and_in_j48(table) == [1, 1]
+    assert check(table, dtref.fit(table))
+
+
 def test_c13_a_column_with_many_values_is_not_barred_by_one_that_offers_nothing():
     """J48 then has no gain to average."""
     table = to_table([[colour, 1, colour.upper()] for colour in "rgby" * 3])

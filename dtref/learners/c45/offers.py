@@ -70,7 +70,7 @@ def _one_against_the_rest(
 def appraise_ordered(rows: Rows, crosstab: Crosstab, options: Any, scoring: Scoring) -> Appraisal:
     """Take the cut with the best gain, and charge for having had a choice of cuts."""
     attribute, unknown = crosstab.attribute, crosstab.unknown
-    minimum = side_minimum(fsum(map(fsum, crosstab.tallies)), len(rows.tally), options.min_leaf)
+    minimum = side_minimum(rows, attribute, fsum(map(fsum, crosstab.tallies)), options)
     if options.j48 and exceeds(2 * minimum, crosstab.known_rows):
         needed = show_weight(2 * minimum)
         return Appraisal(attribute, objection=f"it is known on fewer than {needed} rows")
@@ -94,12 +94,18 @@ def appraise_ordered(rows: Rows, crosstab: Crosstab, options: Any, scoring: Scor
     return Appraisal(attribute, offer, "", tried, gain, charge, (low, high))
 
 
-def side_minimum(known: float, classes: int, min_leaf: float) -> float:
-    """Return the weight that each side of a cut needs. The cap can bring it below `min_leaf`."""
-    minimum = SIDE_SHARE * known / classes
+def side_minimum(rows: Rows, attribute: Attribute, known: float, options: Any) -> float:
+    """Return the weight that each side of a cut needs. The cap can bring it below `min_leaf`.
+
+    A flag, with only two values, has no choice of cuts. It needs no more than it would as words.
+    """
+    min_leaf: float = options.min_leaf
+    minimum = SIDE_SHARE * known / len(rows.tally)
     if at_least(min_leaf, minimum):
         return min_leaf
-    return SIDE_CAP if exceeds(minimum, SIDE_CAP) else minimum
+    minimum = SIDE_CAP if exceeds(minimum, SIDE_CAP) else minimum
+    is_flag = not options.j48 and len(rows.table.distinct(attribute)) == 2
+    return min(minimum, min_leaf) if is_flag else minimum
 
 
 def admissible_gaps(crosstab: Crosstab, minimum: float, j48: bool) -> list[Gap]:

@@ -86,14 +86,14 @@ class C45Working(_ManyWayWorking):
 
     def scored_gaps(self, rows: Rows, crosstab: Crosstab) -> list[ScoredGap]:
         known = fsum(map(fsum, crosstab.tallies))
-        minimum = side_minimum(known, len(rows.tally), self.learner.min_leaf)
+        minimum = side_minimum(rows, crosstab.attribute, known, self.learner)
         return [
             ScoredGap(low, high, Scoring().unrounded_gain(sides, crosstab.unknown), sides)
             for low, high, sides in admissible_gaps(crosstab, minimum, self.learner.j48)
         ]
 
-    def least_side(self, rows: Rows, known: float) -> float:
-        return side_minimum(known, len(rows.tally), self.learner.min_leaf) - EPSILON
+    def least_side(self, rows: Rows, attribute: Attribute, known: float) -> float:
+        return side_minimum(rows, attribute, known, self.learner) - EPSILON
 
 
 class CartWorking(ScoreWorking):
@@ -162,7 +162,7 @@ class NumberWorking(CartWorking):
         means = [(weight, rows.mean + deviation * total / weight) for weight, total in sides]
         return variance_gain(sides, unknown) * rows.variance, means
 
-    def least_side(self, rows: Rows, known: float) -> float:
+    def least_side(self, rows: Rows, attribute: Attribute, known: float) -> float:
         least: float = self.learner.min_leaf
         return least
 

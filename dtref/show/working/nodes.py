@@ -124,7 +124,7 @@ class ScoreWorking(Working):
         """Return a two-way test's gain, and its sides as they are shown."""
         return measures.score(self.criterion, sides, unknown), sides
 
-    def least_side(self, rows: Rows, known: float) -> float:
+    def least_side(self, rows: Rows, attribute: Attribute, known: float) -> float:
         """Return the weight that each side of a cut needs."""
         return float(self.learner.min_leaf)
 
@@ -193,7 +193,7 @@ class ScoreWorking(Working):
             **({"missing_are_above": appraisal.stand_in.filling > 0} if appraisal.stand_in else {}),
             "count": len(cuts),
             "gaps": survey.values - 1 - (survey.ends[0][0] == -inf),
-            "minimum": round(self.least_side(rows, survey.known), 5),
+            "minimum": round(self.least_side(rows, attribute, survey.known), 5),
             "listed": list(map(line, listed, survey.sides(listed))),
             "curve": [[threshold(cut), scores[cut]] for cut in plotted],
             "range": [attribute.show(threshold(cut)) for cut in (plotted[0], plotted[-1])],

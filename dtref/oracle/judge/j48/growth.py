@@ -22,7 +22,7 @@ from ..search import send
 from ..targets import Examples
 
 TINY = 1e-6
-BLIND_SPOTS = frozenset({"row counts", "close values", "nothing to average"})  # rule C13
+BLIND_SPOTS = frozenset({"row counts", "close values", "nothing to average", "rare flags"})  # C13
 
 
 @dataclass(eq=False)
@@ -208,11 +208,7 @@ class J48Growth(Judge):
 
     def _cut(self, rows: Examples, column: int) -> Candidate:
         known = [weight for row, weight in rows if row[column] is not None]
-        least = 0.1 * fsum(known) / len(self.problem.classes)
-        if least - self.options.min_leaf < TINY:
-            least = self.options.min_leaf
-        elif least - 25 > TINY:
-            least = 25
+        least = self._least_side(fsum(known), column)
         is_heavy = fsum(known) > len(known)
         if 2 * least - len(known) > TINY and (not is_heavy or self._keeps("row counts")):
             return Candidate(objection=f"it is known on fewer than {show_weight(2 * least)} rows")
@@ -239,6 +235,16 @@ class J48Growth(Judge):
         test = self.claim(column, cut)
         test.threshold = self._threshold(column, *cut.description)
         return _rated(test, cut, gains[winner] - charge)
+
+    def _least_side(self, known: float, column: int) -> float:
+        """Step 1 of rule C4."""
+        least, for_a_branch = 0.1 * known / len(self.problem.classes), float(self.options.min_leaf)
+        if least - for_a_branch < TINY:
+            return for_a_branch
+        least = 25 if least - 25 > TINY else least
+        if least > for_a_branch and len(self._values(column)) == 2:
+            return least if self._keeps("rare flags") else for_a_branch
+        return least
 
     def _threshold(self, column: int, low: float, high: float) -> float:
         """Rule C6."""
