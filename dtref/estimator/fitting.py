@@ -15,11 +15,9 @@ from ..api.remarks import remarks
 from ..api.weight_scale import scaled_up
 from ..base import limits
 from ..base.options import name_list
-from ..base.words import show_names
 from ..base.workers import processes
 from ..data.attribute import Attribute
 from ..data.cautions import (
-    is_in_order,
     is_measurement,
     like_an_id,
     odd_target,
@@ -33,15 +31,17 @@ from ..data.frames import Frame
 from ..data.numbers import with_numbers
 from ..data.table import CLASSIFICATION, REGRESSION, Table, table_of_frame
 from ..data.values import spelling
-from ..errors import DataError, excerpt, whole
+from ..errors import DataError, whole
 from ..learners.cart.choosing_alpha import folds_to_fill
 from ..learners.cart.learner import CART
+from ..learners.ordinal import check_ordinal
 from ..model.learner import Learner
 from ..tables import NOMINAL
 from .arrays import give_warnings
 from .base import TreeEstimator
 
 _NOT_THE_LEARNERS = ("nominal", "numeric", "class_weight", "random_state", "n_jobs")
+_HOW_TO_DECLARE = "make it an ordered categorical column, or give numbers"
 
 
 def fit_columns(
@@ -68,7 +68,7 @@ def fit_columns(
     rows = replace(frame, columns=columns)
     table = table_of_frame(rows, target, nominal, (), weights, declared, task)
     table, learner = with_costs(table, _class_weight(model, classes)), _learner(model)
-    _refuse_guessed_orders(table, learner)
+    check_ordinal(table, getattr(learner, "ordinal", ()), _HOW_TO_DECLARE)
     table, changes = scaled_up(table, learner)
     learner = _with_folds(model, learner, table)
     doubts = _doubts(table, frame.named, chosen=[*nominal, *numeric])
@@ -134,16 +134,6 @@ def _process_count(n_jobs: Any) -> Any:
     if isinstance(n_jobs, Integral) and int(n_jobs) < 0:
         return min(max((os.cpu_count() or 1) + 1 + int(n_jobs), 1), limits.PROCESSES)
     return n_jobs
-
-
-def _refuse_guessed_orders(table: Table, learner: Learner) -> None:
-    guessed = set(getattr(learner, "ordinal", ())) - table.declared
-    for each in table.attributes:
-        if each.name in guessed and not is_in_order(each.values):
-            raise DataError(
-                f"column {excerpt(each.name)} is ordinal, but declares no order, and sorted it is "
-                f"{show_names(each.values)}; make it an ordered categorical column, or give numbers"
-            )
 
 
 def _doubts(table: Table, named: bool, chosen: Sequence[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -214,7 +215,8 @@ def test_a_model_and_a_pickle_open_whole(tmp_path, case):
     ],
 )
 def test_a_damaged_model_is_refused(tmp_path, write, learner, old, new, message):
-    dtref.save(fit(data("tennis"), learner), tmp_path / "m.json")
+    table = replace(data("tennis"), declared=frozenset(["Outlook"]))
+    dtref.save(fit(table, learner), tmp_path / "m.json")
     with refuses(message):
         dtref.load(write((tmp_path / "m.json").read_text().replace(old, new)))
 

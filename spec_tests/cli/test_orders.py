@@ -70,3 +70,9 @@ def test_an_order_of_words_is_not_taken_from_the_alphabet(cli, write):
 def test_sorting_gives_the_order_of_letters_and_of_some_numbers(cli, write, values, status):
     path = write("size,y\n" + "".join(f"{value},a\n{value},b\n" for value in values.split()))
     assert cli("fit", path, "--algorithm", "cart", "--ordinal", "size")[0] == status
+
+
+@pytest.mark.parametrize("learner", [CART, CHAID])
+def test_nor_does_fit_take_it_from_the_alphabet(write, learner):
+    with refuses("sorted it is high, low, medium; make the table with values="):
+        dtref.fit(dtref.read(write(TEXT)), learner(ordinal="size"))

@@ -1,5 +1,7 @@
 """Learners for the laws of CHAID and of the ensembles, and their models for the exports."""
 
+from dataclasses import replace
+
 from hypothesis import strategies as st
 
 import dtref
@@ -38,6 +40,7 @@ def chaids_for(draw, table):
 def models_and_rows(draw, task="classification"):
     """Rows with missing cells, unseen values, values on a threshold, dates and awkward names."""
     table = draw(awkward_tables() if task == "classification" else number_tables())
+    table = replace(table, declared=frozenset(table.cells_of))  # any may then be ordinal
     learners = (ensembles | chaids_for(table)) if table.classes else (forests | boostings)
     model = dtref.fit(table, draw(learners))
     trees = [member.tree for member in model.members[:1]] if hasattr(model, "members") else [model]
