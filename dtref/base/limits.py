@@ -16,5 +16,6 @@ ENSEMBLE_NODES = 10_000_000  # in all of them together
 CATEGORIES = 300  # that CHAID merges at one node, in time that grows as their cube
 NODE_WEIGHTS = 30_000_000  # nodes times classes
 ROW_COPIES = 5_000_000  # rows with a missing cell, times the branches that share them
+QUERY_LENGTH = 100_000_000  # characters of SQL; a database takes some gigabytes to prepare so many
 TOTAL_WEIGHT = 1e15  # below 2**53, so that sums of whole weights are exact
 PROCESSES = 61

@@ -4,8 +4,9 @@ import pytest
 
 import dtref
 from dtref import fit
+from dtref.base import limits
 from dtref.export import export, weka
-from dtref.export.sql import query
+from dtref.export.sql.cases import Cases
 
 from ..support import chain, data, line, refuses
 from ..support.export_cases import SIDED, THREE, many_classes, streets
@@ -61,13 +62,22 @@ def test_a_columns_values_are_not_listed_again_at_each_node(learner, language):
 def test_the_guard_on_sql_counts_every_character(monkeypatch, learner, dialect):
     model, options = fit(data("tennis"), learner), {"sql_dialect": dialect, "probabilities": True}
     text = export(model, "sql", **options)
-    monkeypatch.setattr(query, "_LONGEST_QUERY", len(text))
+    monkeypatch.setattr(limits, "QUERY_LENGTH", len(text))
     assert export(model, "sql", **options) == text
-    monkeypatch.setattr(query, "_LONGEST_QUERY", len(text) - 1)
+    monkeypatch.setattr(limits, "QUERY_LENGTH", len(text) - 1)
     with refuses(f"over {len(text) - 1:,} characters", dtref.ModelError) as refusal:
         export(model, "sql", **options)
     would_help = dialect == "portable" and learner.algorithm == "adaboost"
     assert ("name a SQL dialect" in str(refusal.value)) == would_help
+
+
+def test_the_guard_on_sql_does_not_wait_for_the_last_tree(monkeypatch):
+    model, written, write = fit(data("tennis"), dtref.Forest(50)), [], Cases.text
+    monkeypatch.setattr(Cases, "text", lambda *given: written.append(write(*given)) or written[-1])
+    monkeypatch.setattr(limits, "QUERY_LENGTH", 1000)
+    with refuses("over 1,000 characters", dtref.ModelError):
+        export(model, "sql")
+    assert sum(map(len, written[:-1])) <= 1000 < sum(map(len, written))
 
 
 def test_sql_refuses_more_scores_than_a_database_has_columns():

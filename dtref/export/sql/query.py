@@ -13,6 +13,7 @@ from collections.abc import Iterable
 from itertools import chain
 from string import Template
 
+from ...base import limits
 from ...errors import ModelError, excerpt
 from ...model.voting import Voting
 from ..flat import Flat
@@ -20,15 +21,20 @@ from .combining import bundled_columns, combined_columns
 from .dialects import PORTABLE
 from .literals import sql_name, table_name
 from .scores import MOST_COLUMNS
-from .writer import SqlWriter
-
-_LONGEST_QUERY = 100_000_000  # characters; a database takes some gigabytes to prepare so many
+from .writer import SqlWriter, TooLong
 
 
 def to_sql(flat: Flat, probabilities: bool, dialect: str, table: str, name: str) -> str:
     """Return a query for the answer, then any probabilities, then the table's own columns."""
     _refuse_inexpressible(flat, dialect)
-    writer = SqlWriter(flat, dialect)
+    try:
+        return _query(SqlWriter(flat, dialect), probabilities, table, name)
+    except TooLong:
+        raise _too_long(flat, probabilities, dialect) from None
+
+
+def _query(writer: SqlWriter, probabilities: bool, table: str, name: str) -> str:
+    flat, dialect = writer.flat, writer.dialect
     texts, joins = _columns(writer, probabilities)
     titles = [name, *(f"P({label})" for label in flat.classes if probabilities)]
     sources = ",\n".join([f"{table_name(table, dialect)} AS source", *joins])
@@ -37,8 +43,8 @@ def to_sql(flat: Flat, probabilities: bool, dialect: str, table: str, name: str)
     for title, text in zip(titles, texts):
         columns.append(f"{text} AS {sql_name(title, dialect)},\n")
         written += len(columns[-1])
-        if written > _LONGEST_QUERY:
-            raise _too_long(flat, probabilities, dialect)
+        if written > limits.QUERY_LENGTH:
+            raise TooLong
     return "".join([head, *columns, tail])
 
 
@@ -63,7 +69,7 @@ def _too_long(flat: Flat, probabilities: bool, dialect: str) -> ModelError:
     if probabilities and flat.combination and dialect == PORTABLE:
         advice.insert(0, "name a SQL dialect, which writes each tree once")
     return ModelError(
-        f"the SQL would have over {_LONGEST_QUERY:,} characters; "
+        f"the SQL would have over {limits.QUERY_LENGTH:,} characters; "
         + ", ".join([*advice, "fit a smaller model", "or export to Python or C"])
     )
 

@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 from math import floor, inf, nextafter
 from string import Template
 
+from ...base import limits
 from ...data.attribute import DATE, Attribute
 from ...data.values import EPOCH, MICROSECOND
+from ...errors import ModelError
 from ..flat import Flat, FlatNode
 from .cases import Answer, Cases
 from .cells import Cells, of_column
@@ -17,6 +19,10 @@ from .literals import sql_labels, sql_name, sql_number, sql_string, sql_strings
 from .walk import FIRST_OF_TIED, LIST, SCAN, TOTAL, steps_text, walk_query
 
 _Pairs = Iterable[tuple[int, float]]
+
+
+class TooLong(ModelError):
+    """The query has passed the limit on its length."""
 
 
 def double(number: str) -> str:
@@ -29,6 +35,14 @@ class SqlWriter:
         self._cells = Cells(flat, dialect)
         self._tests = [self._conditions(node) for node in flat.nodes]
         self._cases = Cases(flat, self._tests)
+        self._written = 0  # characters of the trees so far
+
+    def _counted(self, text: str) -> str:
+        """Stop as soon as the trees alone are too long, without writing the rest."""
+        self._written += len(text)
+        if self._written > limits.QUERY_LENGTH:
+            raise TooLong
+        return text
 
     def column(self, plain: str, walk: Callable[[], str]) -> str:
         """Return an answer from a row's cells. Only a model that shares rows out needs the walk."""
@@ -89,7 +103,7 @@ class SqlWriter:
     def plain(self, answer: Answer, root: int = 0) -> str:
         """Return a CASE for one tree. It is NULL for a row that does not reach just one leaf."""
         spare = 3 if self.flat.combination else 0  # for the query around the scores
-        return self._cases.text(root, answer, self.engine.nesting - spare)
+        return self._counted(self._cases.text(root, answer, self.engine.nesting - spare))
 
     def _walk(self, result: str, votes: Callable[[FlatNode], _Pairs]) -> str:
         return walk_query(self.steps(range(len(self.flat.nodes)), votes), result)
@@ -109,7 +123,7 @@ class SqlWriter:
                 for child, test in zip(node.children, self._tests[position]):
                     whens.append(f"WHEN {test} THEN {steps_text([(child + shift, 1)])}")
                 own = f"CASE {' '.join(whens)} ELSE {own} END"
-            steps.append(own)
+            steps.append(self._counted(own))
         return steps
 
     def _conditions(self, node: FlatNode) -> list[str]:
