@@ -6,12 +6,14 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
-from typing import NoReturn
 
-from ..base.parts import absent_part, lacks
 from . import BAD_INPUT
+
+TYPE_CHECKING = False  # until `run` has begun, Ctrl-C gives a traceback, so load little before it
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import NoReturn
 
 _BY_SIGNAL = 128  # as in a shell, the exit status is this plus the signal's number
 
@@ -25,6 +27,8 @@ def main(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return _interrupted()
     except ModuleNotFoundError as error:
+        from ..base.parts import absent_part, lacks
+
         if not (part := absent_part(error)):
             raise
         return _stop(f"error: {lacks(part)}", BAD_INPUT)
