@@ -104,6 +104,15 @@ def test_a_value_that_a_node_never_met_joins_its_30_rows_and_not_its_one(fitted,
     assert dtref.classify(model, {"region": "north", "plan": "premium"}) == "stay"
 
 
+def test_in_a_default_forest_only_the_trees_that_met_the_value_may_say_otherwise(fitted):
+    """Of two columns, a node draws one. If the root gets the plan, premium is not absent there."""
+    row, said = {"region": "north", "plan": "premium"}, set()
+    for member in fitted("absent", "--algorithm", "forest").members:
+        said.add((member.tree.root.attribute, dtref.classify(member.tree, row)))
+    assert {label for asked, label in said if asked == "region"} == {"stay"}
+    assert ("plan", "leave") in said
+
+
 def test_rare_classes_do_not_throw_boosting_out(run, fitted):
     """Of the 80 rows, 69 have the commonest class of the rows with their cells."""
     model = fitted("rare-classes", "--algorithm", "boosting", "--rate", 1, "--rounds", 20)

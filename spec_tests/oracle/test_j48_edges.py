@@ -65,8 +65,8 @@ def past_the_cap(rare, rows):
 @pytest.mark.parametrize(
     ("table", "learner", "leaves"),
     [
-        (past_the_cap(25, 510), C45(), 2),
-        (past_the_cap(24, 510), C45(), 1),
+        (past_the_cap(25, 510), C45(j48=True), 2),
+        (past_the_cap(24, 510), C45(j48=True), 1),
         (line([date(2020, 1, 1), date(2020, 1, 2)] * 2, "abab"), C45(snap=False), 2),
         (line([datetime(2300, 1, 1, 0, 0, 0, n) for n in (1, 8)] * 2, "abab"), C45(snap=False), 2),
         (line([2**53 + 2, 2**53 + 4] * 2, "abab"), C45(snap=False), 2),
