@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""The grower that finds `quick/`."""
+"""What finds `quick/` for a fit."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -34,3 +35,16 @@ class _Quickener:
 def quick_grower(observer: Observer | None = None) -> Grower:
     """Return a grower for one fit."""
     return Grower(observer, _Quickener())
+
+
+def quick_log_loss(
+    labels: Sequence[int], scores: Sequence[Sequence[float]], tally: Sequence[float]
+) -> tuple[list[list[float]], list[float]] | None:
+    """Return boosting's residuals and each row's loss, or None to leave them to the plain code."""
+    found = None
+    if len(labels) > parts.PLAIN_ROWS:
+        with suppress(ModuleNotFoundError):
+            from ..quick.log_loss import by_column  # type: ignore[import, unused-ignore]
+
+            found = by_column(labels, scores, tally)
+    return found

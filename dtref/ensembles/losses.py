@@ -17,11 +17,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import exp, fsum, hypot, log, log1p, sqrt
+from itertools import compress
+from math import fsum, hypot, log, log1p, sqrt
 from operator import mul, sub
 
+from ..accelerated.fitting import quick_log_loss
 from ..data.table import Table
 from ..model.ensemble import Ensemble
+from .model import softmax
 
 Columns = list[list[float]]
 _ROUNDING = 1e-12  # a loss that grows by no more than this share has not risen
@@ -41,7 +44,8 @@ class Standing:
     def at(cls, table: Table, model: Ensemble, scores: Columns) -> Standing:
         """Work out the residuals and the loss."""
         if model.classes:
-            residuals, losses = _for_classes(table.labels, scores, model.root.weights)
+            given = table.labels, scores, model.root.weights
+            residuals, losses = quick_log_loss(*given) or _for_classes(*given)
             return cls(table, model, scores, residuals, fsum(map(mul, table.weights, losses)))
         misses = list(map(sub, table.labels, scores[0]))
         root = hypot(*map(mul, map(sqrt, table.weights), misses))  # no square can underflow
@@ -63,20 +67,13 @@ def _for_classes(
     labels: Sequence[int], scores: Columns, tally: Sequence[float]
 ) -> tuple[Columns, list[float]]:
     """Return the residuals, and each row's loss. A class without weight has no chance."""
-    present = [label for label, weight in enumerate(tally) if weight]
-    tops = list(map(max, zip(*(scores[label] for label in present))))  # or exp would overflow
-    powers = [[0.0] * len(labels) for _ in tally]
-    for label in present:
-        powers[label] = list(map(exp, map(sub, scores[label], tops)))
-    totals = list(map(fsum, zip(*powers)))
-    residuals = [[-power / total for power, total in zip(column, totals)] for column in powers]
-    for row, label in enumerate(labels):
-        residuals[label][row] = 0.0
-    losses = []
-    for row, (label, others) in enumerate(zip(labels, list(map(fsum, zip(*residuals))))):
-        residuals[label][row] = abs(others)  # 1 - p, without losing its digits
-        if others > -0.5:
-            losses.append(-log1p(others))
-        else:
-            losses.append(tops[row] - scores[label][row] + log(totals[row]))
-    return residuals, losses
+    by_row, losses = [], []
+    for label, own in zip(labels, zip(*scores)):
+        chances = softmax(own, tally)
+        others = fsum(chances[:label] + chances[label + 1 :])  # 1 - p, without losing its digits
+        by_row.append([others if each == label else -p for each, p in enumerate(chances)])
+        if others < 0.5:
+            losses.append(-log1p(-others))
+        else:  # p may have underflowed, but the highest chance has not
+            losses.append(max(compress(own, tally)) - own[label] - log(max(chances)))
+    return list(map(list, zip(*by_row))), losses

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 import dtref
 from dtref import C45, CART, ID3
+from dtref.ensembles.losses import _for_classes
+from dtref.quick.log_loss import by_column
 from dtref.show import explain
 
 from ..support import both_ways, close
@@ -230,3 +232,13 @@ def test_a_subclass_of_a_learner_is_shown_every_attribute():
 
     table = to_table([["uv"[i % 2], "pq"[i % 3 == 0], "ab"[i % 2]] for i in range(200)])
     assert [dtref.fit(table, each).nodes[0].attribute for each in (ID3(), Last())] == ["x0", "x1"]
+
+
+@given(st.data(), st.sampled_from([[1, 2], [3, 1, 2], [2, 0, 1, 1]]))
+def test_boostings_residuals_and_loss_are_the_same_by_column(data, tally):
+    """Even where a probability underflows, or a class has no weight."""
+    present = [label for label, weight in enumerate(tally) if weight]
+    labels = data.draw(st.lists(st.sampled_from(present), min_size=1, max_size=4))
+    column = st.lists(st.floats(-3, 3) | st.floats(-900, 900), min_size=4, max_size=4)
+    scores = [data.draw(column)[: len(labels)] for _ in tally]
+    assert by_column(labels, scores, tally) == _for_classes(labels, scores, tally)
