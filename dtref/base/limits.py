@@ -18,4 +18,4 @@ NODE_WEIGHTS = 30_000_000  # nodes times classes
 ROW_COPIES = 5_000_000  # rows with a missing cell, times the branches that share them
 QUERY_LENGTH = 100_000_000  # characters of SQL; a database takes some gigabytes to prepare so many
 TOTAL_WEIGHT = 1e15  # below 2**53, so that sums of whole weights are exact
-PROCESSES = 61
+PROCESSES = 61  # all that Windows can wait for; more are not refused, but not started

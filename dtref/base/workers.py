@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..errors import OptionError, whole
+from ..errors import whole
 from . import limits
 
 if TYPE_CHECKING:
@@ -24,11 +24,9 @@ def processes(count: int | None, option: str) -> AbstractContextManager[Any]:
     """Return a context that gives an executor, or None for one process. `option` set the count."""
     if count is None or whole(option, count, 1) == 1:
         return nullcontext()
-    if count > limits.PROCESSES:
-        raise OptionError(f"{option} is over the limit of {limits.PROCESSES}")
     from .processes import pool_of
 
-    return pool_of(count, option)
+    return pool_of(min(count, limits.PROCESSES), option)
 
 
 def in_order(

@@ -147,8 +147,8 @@ def parser() -> ArgumentParser:
     add = command("vendor", "copy dtref into a project, as one file or as a package").add_argument
     meaning = "NAME.py for ID3 in one file, or a folder for C4.5, CART and CHAID too"
     add("path", metavar="PATH", help=meaning)
-    meaning = f"add a folder to a package, and those that it needs; repeatable: {', '.join(PARTS)}"
-    add("--with", dest="parts", **repeatable("FOLDER"), choices=PARTS, help=meaning)
+    meaning = f"add a part to a folder copy, with any that it needs; repeatable: {', '.join(PARTS)}"
+    add("--with", dest="parts", **repeatable("PART"), choices=PARTS, help=meaning)
     return top
 
 

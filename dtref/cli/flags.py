@@ -56,10 +56,10 @@ def add_checkable_flags(
 ) -> None:
     """Add the options of the learners that `conform` can judge."""
     add = parser.add_argument_group("learner").add_argument
-    meaning = "the learner (default: c45, or for regression cart)"
+    meaning = "the learner (to fit, the default is c45, or for regression cart)"
     add("--algorithm", choices=algorithms, help=meaning)
     add("--task", choices=TASKS, help="regression predicts a number (default: classification)")
-    meaning = "id3: gain (default), gain_ratio or gini; others: gini (default) or gain"
+    meaning = "id3: gain (default), gain_ratio, gini; cart, forest, adaboost: gini (default), gain"
     add("--criterion", help=meaning)
     meaning = "a test needs two branches of this weight; a row weighs 1 (default: 1; c45: 2)"
     add("--min-leaf", type=number, metavar="WEIGHT", help=meaning)

@@ -19,7 +19,10 @@ from .training import describe, read_training, with_folds
 
 def add_explain(command: AddCommand) -> None:
     explain = command("explain", "show the arithmetic behind each node", *LEARNING, add_member)
-    explain.epilog = "Without --depth, --cuts or --attributes, a long text is cut to 600 lines."
+    explain.epilog = (
+        "For a table of over 30 rows or 12 attributes, the text is cut to 600 lines, "
+        "unless you give --depth, --cuts or --attributes."
+    )
     add = explain.add_argument
     add("data", metavar="DATA", help=DATA_HELP)
     add("--format", choices=("text", "markdown", "html", "json"), default="text")

@@ -13,7 +13,6 @@ from ..api import catalogue
 from ..api.fitting import fit
 from ..api.remarks import remarks
 from ..api.weight_scale import scaled_up
-from ..base import limits
 from ..base.options import name_list
 from ..base.workers import processes
 from ..data.attribute import Attribute
@@ -132,7 +131,7 @@ def _seed(random_state: Any) -> int:
 def _process_count(n_jobs: Any) -> Any:
     """Read n_jobs as scikit-learn does: -1 is every processor, and -2 all but one."""
     if isinstance(n_jobs, Integral) and int(n_jobs) < 0:
-        return min(max((os.cpu_count() or 1) + 1 + int(n_jobs), 1), limits.PROCESSES)
+        return max((os.cpu_count() or 1) + 1 + int(n_jobs), 1)
     return n_jobs
 
 

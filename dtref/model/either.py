@@ -18,7 +18,9 @@ def expect_model(model: object, task: str | None = None) -> None:
     """Refuse all but a full tree or an ensemble, and if a task is given one that has another."""
     if not isinstance(model, (Tree, Ensemble)):
         trees.require_tree(model)
-        raise ModelError("this needs more than the kernel's tree; give dtref.loads(dumps(tree))")
+        raise ModelError(
+            "this needs more than the kernel's tree; give dtref.loads(dtref.dumps(tree))"
+        )
     if task and bool(model.classes) != (task == CLASSIFICATION):
         what = "a class; use classify" if model.classes else "a number, not a class; use estimate"
         raise ModelError(f"this tree or ensemble predicts {what}")

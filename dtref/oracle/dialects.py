@@ -49,7 +49,7 @@ class Dialect:
     names: frozenset[str] = frozenset()  # some of `DIALECTS`
     stops_at_zero_gain: bool = False
     task: str = CLASSIFICATION
-    whole_cells: bool = False  # whether single precision spares the cells, as LightGBM's does
+    double_cells: bool = False  # whether single precision spares the cells, as LightGBM's does
 
     @classmethod
     def of(

@@ -42,7 +42,7 @@ _KEPT_BY_A_TEST, _FOR_A_WRONG_CLASS = 1 / 2, 1 / 2
 class Mark:
     """What one answer earns, and why."""
 
-    points: int
+    points: int | None  # None if some node could not be checked
     verdict: Verdict
     notes: tuple[str, ...]  # what was overlooked in reading it
 
@@ -73,6 +73,8 @@ class Marker:
             text, notes = without_slips(text, self._table)
             root, judge = self._read(text)
         verdict = Submission(judge.problem, root).verdict(self._rules, limits.NODES)
+        if verdict.unchecked:
+            return Mark(None, verdict, tuple(notes))
         if not verdict.failures:
             return Mark(FULL_MARKS, verdict, tuple(notes))
         points = round(FULL_MARKS * _earned(root, judge, verdict), 9)  # halves round alike

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
@@ -115,7 +115,7 @@ class Verdict(Stored, Displayable):
 
     def to_json(self) -> dict[str, Any]:
         """Return the verdict as plain lists and dicts."""
-        return {"status": self.status, **asdict(self)}
+        return {"status": self.status, **asdict(self, dict_factory=_public)}
 
     def __str__(self) -> str:
         """State the verdict, and then the first findings."""
@@ -139,6 +139,10 @@ class Verdict(Stored, Displayable):
         return "\n".join([*lines, *(f"valid if {dialect}" for dialect in self.valid_if)])
 
     __repr__ = __str__  # which is what a failing `assert` shows
+
+
+def _public(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in pairs if name != "foreign"}
 
 
 def _with_mean(weight: float, mean: float) -> str:

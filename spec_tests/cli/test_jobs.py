@@ -95,6 +95,12 @@ def test_too_few_open_files_are_not_blamed_on_the_data():
     assert (done.returncode, done.stderr) == (2, expected)
 
 
+def test_more_jobs_than_may_be_started_are_not_refused(monkeypatch):
+    """A script may ask for one for each of 128 processors."""
+    monkeypatch.setattr("dtref.base.processes.pool_of", lambda count, option: count)
+    assert [processes(count, "--jobs") for count in (61, 128)] == [61, 61]
+
+
 def test_results_come_in_order_and_errors_as_they_were_raised():
     with processes(2, "n") as pool:
         unfinished = pool.map(abs, range(-9, 0))

@@ -62,7 +62,7 @@ def test_the_package_takes_the_kernels_table_learner_and_tree():
         str(dtref.to_rules(full)),
     )
     assert (dtref.loads(dtref.dumps(tree)), bool(check(data("tennis"), tree))) == (full, True)
-    with refuses("give dtref.loads(dumps(tree))", dtref.ModelError):
+    with refuses("give dtref.loads(dtref.dumps(tree))", dtref.ModelError):
         dtref.feature_importance(tree)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shlex
 from copy import deepcopy
 
 import pytest
@@ -435,10 +436,11 @@ def test_the_flags_are_checks_and_a_model_is_held_to_them(cli, write):
     assert (first["mark"], first["verdict"]["failures"][0]["kind"]) == (50, "not-best")
 
 
-def test_a_doubt_is_shown(cli, write):
+def test_an_answer_in_doubt_gets_no_mark(cli, write):
     table = write("x,c\n" + "".join(f"v{n},{'abc'[n % 3]}\n" for n in range(24) for _ in "12"))
-    output = cli("mark", table, write("a", "a.txt"), "--algorithm", "cart")[1]
-    assert ",0,unchecked at the root: " in output.replace('"', "")
+    _, output, said = cli("mark", table, write("a", "a.txt"), "--algorithm", "cart")
+    assert "1 answer could not be checked in full, and got no mark" in said
+    assert "a.txt,,0,unchecked at the root: " in output.replace('"', "")
 
 
 @pytest.mark.parametrize(
@@ -453,3 +455,10 @@ def test_a_doubt_is_shown(cli, write):
 def test_an_exercise_that_cannot_be_marked_prints_no_row(cli, flags, message):
     status, output, errors = cli("mark", TENNIS, "answer.txt", *flags.split())
     assert (status, output, message in errors) == (2, "", True)
+
+
+def test_an_unchecked_node_has_a_command_that_works_it_out(cli, write):
+    table = write("x,c,n\n1,a,90000\n2,b,90000\n")
+    cli("fit", table, "--weight", "n", "--algorithm", "forest", "--trees", 2, "-o", "m.json")
+    _, command = cli("check", table, "m.json", "--weight", "n")[1].split("see  : dtref ")
+    assert cli(*shlex.split(command))[0] == 0

@@ -68,7 +68,7 @@ def check_command(options: Namespace) -> int:
     describe(table)
     if chooses_alpha(learner):
         tell("the tree is checked at the alpha that it records; the choice of that is not checked")
-    if verdict.failures and not options.json:
+    if not verdict and not options.json:
         learner, costs = checking.as_recorded(tree, learner, table) if own else (learner, None)
         table = with_costs(table, class_weight_of(options) or costs)
         words = shlex.join(table_words(options.data, table, learner, roles, file_options))

@@ -42,8 +42,10 @@ def mark_command(options: Namespace) -> int:
         tell(
             f"warning: {counted(len(unread), 'answer')} could not be read, and got 0; mark by hand"
         )
-    is_in_doubt = unread or any(row["verdict"]["unchecked"] for row in rows)
-    return FAILED_CHECK if options.strict and is_in_doubt else 0
+    if unchecked := [row for row in rows if row["mark"] is None]:
+        answers = counted(len(unchecked), "answer")
+        tell(f"warning: {answers} could not be checked in full, and got no mark; mark by hand")
+    return FAILED_CHECK if options.strict and (unread or unchecked) else 0
 
 
 def _marker(options: Namespace) -> Marker:
@@ -70,7 +72,7 @@ def _row(marker: Marker, path: str, encoding: str | None) -> dict[str, Any]:
         reason = f"unreadable: {getattr(error, 'strerror', None) or error}"
         return {**dict(zip(_COLUMNS, (path, 0, None, reason))), "notes": [], "verdict": None}
     verdict = mark.verdict
-    firsts = [str(each) for each in verdict.failures[:1]]
-    firsts += [f"unchecked {each}" for each in verdict.unchecked[:1]]
+    firsts = [f"unchecked {each}" for each in verdict.unchecked[:1]]
+    firsts += map(str, verdict.failures[:1])
     cells = path, mark.points, len(verdict.failures), [*firsts, ""][0].split("\n")[0]
     return {**dict(zip(_COLUMNS, cells)), "notes": mark.notes, "verdict": verdict.to_json()}

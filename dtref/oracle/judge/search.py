@@ -189,7 +189,7 @@ def best(divisions: Iterable[Division], criterion: str) -> Division | None:
 
 def held(row: Example, problem: Problem, dialect: Dialect) -> Example:
     """Return a row's cells as the program holds them."""
-    if "single-precision" not in dialect.names or dialect.whole_cells:
+    if "single-precision" not in dialect.names or dialect.double_cells:
         return row
     cells = [
         in_32_bits(cell) if attribute.type == NUMERIC and cell is not None else cell

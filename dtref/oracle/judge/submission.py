@@ -46,7 +46,7 @@ class Submission:
         if verdict.failures and "single-precision" in dialect.names:
             second = self._judged(_with_32_bit_thresholds(self.root), dialect, 1)
             if second.failures:
-                second = self._judged(self.root, replace(dialect, whole_cells=True), 1)
+                second = self._judged(self.root, replace(dialect, double_cells=True), 1)
             return verdict if second.failures else second
         return verdict
 
