@@ -155,7 +155,7 @@ def _attribute_for(name: str, column: Sequence[Any]) -> Attribute:
     """
     values = _distinct(name, column)
     texts = [value for value in values if isinstance(value, str) and any(map(str.isdigit, value))]
-    if len(texts) > 10 and all(map(NUMERAL.fullmatch, texts)):
+    if len(texts) > 10 and len(list(filter(NUMERAL.fullmatch, texts))) >= 0.95 * len(texts):
         raise DataError(f"column {excerpt(name)} has numbers as text; use float(), or add a letter")
     if any(isinstance(value, (str, bool)) for value in values):
         return Attribute(name, NOMINAL, tuple(sorted(map(str, values))))

@@ -13,7 +13,7 @@ from typing import Any
 from ..base.disk import FilePath, naming
 from ..base.words import counted, show_names
 from ..data.attribute import Attribute
-from ..data.cautions import Unseen, likeness
+from ..data.cautions import Unseen, respellings
 from ..data.values import folded
 from ..errors import DataError, excerpt
 from ..files.cells import ORDERED_TYPES, UNITS_HINT
@@ -92,6 +92,7 @@ class Queries:
         for done, batch in enumerate(sheet.batches()):
             if sheet.delimiter and not done:
                 _doubt_units(batch, interpreter, tree, set(found.values()))
+                _doubt_first_row(batch, interpreter, tree, self.options)
             columns = {
                 each.name: _values_of(batch, interpreter, name, each, unseen)
                 for each, name in found.items()
@@ -158,6 +159,25 @@ def _doubt_units(sheet: Sheet, interpreter: Interpreter, tree: Model, read: set[
             return
 
 
+def _doubt_first_row(
+    sheet: Sheet, interpreter: Interpreter, tree: Model, given: FileOptions
+) -> None:
+    """Refuse what looks like a header, where only the training file says that there is none."""
+    if tree.reading.header or given.header is not None:
+        return
+    nominal = [
+        each for each in tree.attributes if each.type == NOMINAL and each.name in sheet.columns
+    ]
+    firsts = [(each, sheet.columns[each.name][0]) for each in nominal]
+    known = [(each, cell) for each, cell in firsts if cell not in interpreter.missing]
+    if len(known) > 1 and all(each.is_unseen(each.cell(cell)) for each, cell in known):
+        line = sheet.lines[0]
+        sheet.faults.add(
+            f"no value on line {line} was seen in training; give --skip {line} if it names the "
+            "columns, or --no-header if it is data"
+        )
+
+
 def _refuse_percent(sheet: Sheet, tree: Model, name: str) -> None:
     """Refuse a column in % if the model's cuts of it, or its answers, could be fractions."""
     trees = [tree] if isinstance(tree, Tree) else [member.tree for member in tree.members]
@@ -186,20 +206,16 @@ def _values_of(
     values.update({word: word for word in attribute.positions.keys() & interpreter.missing if word})
     unseen.look(attribute, values.values())
     if sheet.delimiter:
-        _refuse_respelt(sheet, name, attribute, values)
+        strangers = [cell for cell, value in values.items() if attribute.is_unseen(value)]
+        _refuse_respelt(sheet, name, attribute, strangers)
     return list(map(values.get, cells))
 
 
-def _refuse_respelt(sheet: Sheet, name: str, attribute: Attribute, values: dict[str, Any]) -> None:
+def _refuse_respelt(sheet: Sheet, name: str, attribute: Attribute, values: list[str]) -> None:
     """Refuse an unseen value that is plainly one of the model's, such as sunny for Sunny."""
-    strangers = [cell for cell, value in values.items() if attribute.is_unseen(value)]
-    trained = {likeness(value): value for value in attribute.values} if strangers else {}
-    if len(trained) < len(attribute.values):  # the model itself keeps such values apart
-        return
-    for cell in strangers:
-        if (meant := trained.get(likeness(cell))) is not None:
-            message = f"{sheet.place(name, cell)}: {excerpt(cell)} was {excerpt(meant)} in training"
-            if folded(cell) == folded(meant):
-                sheet.faults.add(f"{message}; give --fold-case", "case", fold_case=True)
-            else:
-                sheet.faults.add(f"{message}; write it so", ("respelt", name))
+    for cell, meant in respellings(attribute, values):
+        message = f"{sheet.place(name, cell)}: {excerpt(cell)} was {excerpt(meant)} in training"
+        if folded(cell) == folded(meant):
+            sheet.faults.add(f"{message}; give --fold-case", "case", fold_case=True)
+        else:
+            sheet.faults.add(f"{message}; write it so", ("respelt", name))

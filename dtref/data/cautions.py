@@ -17,9 +17,11 @@ FEW_VALUES = 10  # up to this many, numbers may well be categories
 MANY_CLASSES = 20
 _FEWEST_ROWS = 4  # below this, every column looks like an ID
 _MOST_UNSEEN = 1000  # values to remember for each column
-_ID_NAME = re.compile(r"((.*[ _.-])?(u?u?id|nr|#)|.*[ _.-]no|id[ _.-].*|serial)\.?|no\.")
-# These may name an amount too: an order number, or a price index; a row's No, or the gas NO.
-_ID_OR_AMOUNT = re.compile(r"((.*[ _.-])?(number|index|key)|no|row)\.?")
+_ID_NAME = re.compile(r"((.*[ _.-])?(u?u?id|nr)|#|id[ _.-].*|serial)\.?|no\.")
+# These may name an amount too: an order number, or a price index; a roll no, or votes_no.
+_ID_OR_AMOUNT = re.compile(r"((.*[ _.-])?(number|index|key|no|#)|row)\.?")
+_OTHER_MARK = str.maketrans(".,", ",.")
+_GRADES, _NEIGHBOURS = "ABCDEFGHIJ", 5
 _YEARS, _SMALL_AMOUNT = range(1800, 2101), 100
 # What pandas, Arrow and R call row labels that were once saved as a column.
 _OLD_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|level_0|__index_level_\d__|\.\.\.1")
@@ -103,14 +105,17 @@ def numbers_as_text(attributes: Iterable[Attribute], rows: int) -> list[str]:
 
 
 def _numerals(values: Iterable[str]) -> int:
-    """Count the values that are numbers, unless one is a code. Words may mean missing."""
-    count = 0
-    for value in values:
-        if NUMERAL.fullmatch(value):
-            count += 1
-        elif any(map(str.isdigit, value)):
-            return 0
-    return count
+    """Count the values that are numbers, unless over 5% are codes. Words may mean missing."""
+    with_digits = [value for value in values if any(map(str.isdigit, value))]
+    count = len(list(filter(_is_numeral, with_digits)))
+    return count if count >= 0.95 * len(with_digits) else 0
+
+
+def _is_numeral(text: str) -> bool:
+    """Take either decimal mark, and a sign such as € after the number as well as before."""
+    text = text.rstrip().rstrip("$€£%")
+    spellings = [text, text.translate(_OTHER_MARK)] if "," in text else [text]
+    return any(map(NUMERAL.fullmatch, spellings))
 
 
 def likeness(value: str) -> object:
@@ -122,14 +127,29 @@ def likeness(value: str) -> object:
 def is_in_order(values: Sequence[str]) -> bool:
     """Tell whether sorting has given values an order that means something, and not by luck.
 
-    >>> [is_in_order(values) for values in ("ABC", ["1st", "2nd", "3rd"], ["high", "low", "mid"])]
-    [True, True, False]
+    Letters must be grades, from A to J, or close neighbours. Others may be initials.
+
+    >>> [is_in_order(values) for values in ("ABCDF", ["1st", "2nd", "3rd"], "xyz")]
+    [True, True, True]
+    >>> [is_in_order(values) for values in (["high", "low", "mid"], "HLM")]
+    [False, False]
     """
-    if len(values) <= 2 or all(len(value) == 1 for value in values):
+    if len(values) <= 2:
         return True
+    if all(len(value) == 1 and value.isalpha() for value in values):
+        are_grades = set(values) <= set(_GRADES) or set(values) <= set(_GRADES.lower())
+        return are_grades or ord(max(values)) - ord(min(values)) < _NEIGHBOURS
     found = [re.search(r"(?:^-)?\d+(?:\.\d+)?", value) for value in values]
     numbers = [float(match[0]) for match in found if match]
     return len(numbers) == len(values) and numbers == sorted(set(numbers))
+
+
+def respellings(attribute: Attribute, values: Iterable[Any]) -> Iterator[tuple[str, str]]:
+    """Yield each unseen value that is plainly a trained one, with that one: sunny, and Sunny."""
+    strangers = list(filter(attribute.is_unseen, values))
+    trained = {likeness(value): value for value in attribute.values} if strangers else {}
+    if len(trained) == len(attribute.values):  # or else the model itself keeps such values apart
+        yield from ((new, trained[likeness(new)]) for new in strangers if likeness(new) in trained)
 
 
 class Unseen:

@@ -8,10 +8,10 @@ from inspect import signature
 from typing import Any, TypeVar
 
 from ..base.words import show_names
-from ..data.cautions import Unseen
+from ..data.cautions import Unseen, respellings
 from ..data.frames import Frame
 from ..data.numbers import read_numbers
-from ..errors import DataError, ModelError, OptionError, one_of
+from ..errors import DataError, ModelError, OptionError, excerpt, one_of
 from ..learners.importance import feature_importance
 from ..model.either import Model
 from ..model.learner import Learner
@@ -146,7 +146,13 @@ def bound_rows(model: TreeEstimator, X: Any) -> list[dict[str, Any]]:
     for name, attribute in tree.tested.items():
         if attribute.type == NOMINAL:
             columns[name] = list(map(attribute.cell, columns[name]))
-            unseen.look(attribute, dict.fromkeys(columns[name]))
+            values = dict.fromkeys(columns[name])
+            unseen.look(attribute, values)
+            for value, meant in respellings(attribute, values):
+                raise DataError(
+                    f"column {excerpt(name)}: {excerpt(value)} was {excerpt(meant)} in training; "
+                    "write it so"
+                )
         elif name in model._numeric:
             columns[name] = read_numbers(name, columns[name])
     give_warnings(unseen.notes(), stacklevel=4)

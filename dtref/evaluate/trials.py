@@ -11,6 +11,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, cast
 
 from ..api.fitting import fit_observed
+from ..api.identifiers import refuse_identifiers
 from ..base.random_stream import checked_seed
 from ..base.workers import in_order
 from ..data.columns import number_column
@@ -85,9 +86,10 @@ def cross_validate_observed(
     jobs = [(fold, whole_tree.learner, costs, None if executor else observer) for fold in parts]
     trees = in_order(executor, _fit_without, table, jobs)
     score = _new_score(whole_tree, None)
-    scores = [
-        score.add(tree, _examples(tree, in_fold(table, fold))) for fold, tree in zip(parts, trees)
-    ]
+    scores = []
+    for fold, tree in zip(parts, trees):
+        refuse_identifiers(tree, table)
+        scores.append(score.add(tree, _examples(tree, in_fold(table, fold))))
     kind = "stratified cross-validation" if table.classes else "cross-validation"
     score.weighted = table.weights.count(1.0) + table.weights.count(0.0) < len(table)
     score.rows = len(_with_a_target(table))  # a row that counts for several is in several folds

@@ -8,7 +8,7 @@ Where the tree will be right, or the type was declared, it is only a note.
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from shlex import quote
 
@@ -35,7 +35,10 @@ from .sheet import Roles, Sheet
 _DATE_LIKE = re.compile(
     r"\d\d?([-.])\d\d?\1\d\d|(19|20)\d\d[-/]\d\d|[A-Z][a-z]{2}[- ](\d\d){1,2}|\d\d?(:\d\d){1,2}"
 )
-_WITH_UNIT = re.compile(r"\(?[+-]?\d[\d.,]*(\)| ?[^\d\s.,-]{1,8})|[^\d\s]{1,3} \d[\d.,]*")
+_WITH_UNIT = re.compile(
+    r"\(?[+-]?\d[\d.,]*(\)| ?[^\d\s.,-]{1,8})|[^\d\s]{1,3} \d[\d.,]*"
+    r"|[A-Z]{0,2}[$€£¥₹]\d[\d.,]* ?[A-Za-z]{0,3}"  # as in R$5 and $55K
+)
 _CLASS_NAMES = ("class", "classes", "label")
 _TARGET_NAMES = (*_CLASS_NAMES, "target", "outcome", "decision")
 _TASKS = "give --task regression to predict a number, or --task classification for classes"
@@ -103,7 +106,8 @@ def _lookalikes(attribute: Attribute, sheet: Sheet, is_settled: bool) -> None:
     if is_settled:
         sheet.note(f"{column} keeps {examples} apart")
     elif len(set(map(folded, alike))) < len(alike):
-        message = f"{column} has {examples}, which differ only in case; give --fold-case to merge"
+        what = "case" if len(set(map(str.casefold, alike))) < len(alike) else "spacing or width"
+        message = f"{column} has {examples}, which differ only in {what}; give --fold-case to merge"
         sheet.faults.add(f"{message} them, {otherwise}", fold_case=True)
     else:
         sheet.faults.add(f"{column} has {examples}; write them alike, {otherwise}")
@@ -123,7 +127,7 @@ def _hidden_numbers(attribute: Attribute, sheet: Sheet, cells: Cells) -> None:
     elif values and all(map(_DATE_LIKE.fullmatch, values)):
         cause = f"is nominal, but {excerpt(values[0])} looks like a date or a time"
         advice = "or write it as 2024-01-31 or as a number"
-    elif len(values) > 4 and len(list(filter(_WITH_UNIT.fullmatch, words))) * 2 > len(values):
+    elif len(values) > 4 and _mostly_have_units(values):
         cause = f"is nominal, but {excerpt(values[0])} looks like a number with a unit"
         advice = "or remove the units"
     else:
@@ -133,6 +137,11 @@ def _hidden_numbers(attribute: Attribute, sheet: Sheet, cells: Cells) -> None:
         sheet.faults.add(f"{message}, or --ignore it", **remedy)
     else:
         sheet.note(message)
+
+
+def _mostly_have_units(values: Sequence[str]) -> bool:
+    with_units = [each for each in values if _WITH_UNIT.fullmatch(each) and not looks_ordered(each)]
+    return len(with_units) * 2 > len(values)
 
 
 def doubt_target(table: Table, sheet: Sheet, roles: Roles, nominal: Collection[str]) -> None:
@@ -166,6 +175,9 @@ def _doubt_classes(table: Table, sheet: Sheet, roles: Roles) -> None:
         return
     elif holds_amounts(table):
         sheet.faults.add(f"{odd_target(name, count, True)}; {_TASKS}", task="classification")
+    elif count > MANY_CLASSES and _mostly_have_units(list(map(str, table.classes))):
+        doubt = f"{odd_target(name, count, True)} with a unit, as in {excerpt(table.classes[0])}"
+        sheet.faults.add(f"{doubt}; remove the units and {_TASKS}")
     elif seldom_recur(count, len(table)) or (is_ordered and count > MANY_CLASSES):
         doubt = odd_target(name, count, is_ordered)
         if count > FEW_VALUES and roles.target is None:

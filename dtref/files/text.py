@@ -6,6 +6,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -37,6 +38,7 @@ class Text:
         start = owner.enter_context(reopen()).read(4)
         if start.startswith(_WORKBOOKS):
             raise DataError("this is a workbook or a zip archive; save the sheet as CSV")
+        encoding = None if start.startswith(BOM_UTF8) else encoding  # that mark leaves no doubt
         self._encoding = encoding or json.detect_encoding(start)
         if re.fullmatch("(?i)utf.?(16|32)", self._encoding) and b"\xfe" not in start:
             self._encoding = f"utf-{self._encoding[-2:]}-le"  # a stream would ask for its BOM
@@ -78,7 +80,8 @@ class Text:
             line += block.count("\n")
             unbroken = 0 if "\n" in block else unbroken + _BLOCK
             if unbroken > limits.MODEL_BYTES:
-                raise DataError(f"line {line} is over the limit of 128 MiB; break it into rows")
+                most = limits.MODEL_BYTES // 2**20
+                raise DataError(f"line {line} is over the limit of {most} MiB; break it into rows")
         return line
 
     def _undecodable(self, place: str) -> Refusal:

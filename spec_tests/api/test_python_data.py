@@ -103,10 +103,8 @@ def test_classes_are_matched_by_it_too(trained, asked):
 
 def test_the_estimator_warns_of_values_that_really_are_unseen():
     model = TreeClassifier("id3").fit([["red"], ["7"]], ["a", "b"])
-    with pytest.warns(
-        UserWarning, match="2 values unseen in training: RED, 007; some differ"
-    ) as caught:
-        model.predict([["RED"], ["007"], [7], [None]])
+    with pytest.warns(UserWarning, match="2 values unseen in training: pink, 007") as caught:
+        model.predict([["pink"], ["007"], [7], [None]])
     assert caught[0].filename == __file__
 
 

@@ -76,3 +76,12 @@ def test_sorting_gives_the_order_of_letters_and_of_some_numbers(cli, write, valu
 def test_nor_does_fit_take_it_from_the_alphabet(write, learner):
     with refuses("sorted it is high, low, medium; make the table with values="):
         dtref.fit(dtref.read(write(TEXT)), learner(ordinal="size"))
+
+
+def test_letters_that_may_be_initials_are_not_sorted_but_grades_are():
+    def table_of(letters):
+        return dtref.Table.from_rows([*zip(letters, "abb")], ["x", "y"])
+
+    with refuses("sorted it is H, L, M"):
+        dtref.fit(table_of("LMH"), CART(ordinal="x"))
+    assert dtref.fit(table_of("ACF"), CART(ordinal="x")).root.subset == ("A",)

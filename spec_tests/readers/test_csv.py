@@ -32,6 +32,11 @@ SAME = {
     "tabs": CLEAN.replace(",", "\t"),
     "aligned by spaces": " city  size class\nKöln 1234.5 a \nOslo    7 b\nKöln 0.25 b\nOslo ? a\n",
     "bars": CLEAN.replace(",", "|"),
+    "Markdown": "".join(f"| {row.replace(',', ' | ')} |\n" for row in CLEAN.split()).replace(
+        "\n", "\n| --- | --: | :-: |\n", 1
+    ),
+    "underlined": CLEAN.replace(",", "|").replace("\n", "\n----+----+-----\n", 1),
+    "Ctrl-Z": CLEAN.rstrip() + "\x1a",
     "bom": codecs.BOM_UTF8 + CLEAN.encode(),
     **{name: CLEAN.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")},
     "crlf": CLEAN.replace("\n", "\r\n"),

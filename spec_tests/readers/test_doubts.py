@@ -6,6 +6,7 @@ import pytest
 
 import dtref
 from dtref import read
+from dtref.estimator import TreeClassifier
 
 from ..support import refuses
 
@@ -45,6 +46,27 @@ STOPS = {  # a file, the cause that is named, and each way on
     "two forms of a class": (csv_of(x="uuv", y=[1, 1.0, 2]), "'1' and '1.0'", ["--nominal y"]),
     "a final point": (csv_of(x="uuv", y=["no", "no.", "yes"]), "'no' and 'no.'", ["--nominal y"]),
     "units": (beside_a_class([f"{n} kg" for n in SIZES] * 2), "with a unit", ["--nominal x"]),
+    "thousands of dollars": (
+        beside_a_class([f"${n}K" for n in SIZES] * 2),
+        "with a unit",
+        ["--nominal x"],
+    ),
+    "a target with a unit": (
+        csv_of(x="uv" * 30, y=[f"{n} kg" for n in SIZES] * 2),
+        "a measurement with a unit",
+        TASKS[1:],
+    ),
+    "a row of means": (
+        "n,x,c\nu,1,1\nu,2,1\nv,4,0\nAverage,2.3,0.67\n",
+        "line 5 looks like a totals row",
+        ["--skip-footer 1"],
+    ),
+    "an amount that is named like an ID": (
+        csv_of(x="uv" * 6, votes_no=[n * n * 9 for n in range(12)], y=RIPE),
+        "'votes_no' looks like an ID, and the model tests it",
+        ["--numeric votes_no", "--ignore votes_no"],
+    ),
+    "semicolons after the rows": ("x,y;\nu,a;\nv,b;\n", "--delimiter comma", ["--delimiter comma"]),
     "times": (beside_a_class([f"8:{n + 10}" for n in range(11)] * 2), "a time", ["--nominal x"]),
     "mostly unknown": (
         beside_a_class([*SIZES, *["unknown"] * 40]),
@@ -97,6 +119,7 @@ def test_one_message_names_the_cause_and_the_flags(cli, write, case):
         beside_a_class(["M", "F", "NA"] * 2),
         beside_a_class(["31/12/99", "31/12/01"]),
         beside_a_class(range(1, 21)),
+        csv_of(quality=["poor", "good", "good", "average"], x=[1, 9, 7, 3], y="abba"),
     ],
 )
 def test_what_only_resembles_those_goes_on(cli, write, text):
@@ -254,3 +277,51 @@ def test_spaces_may_follow_row_numbers_that_have_no_name(tmp_path):
     path.write_text("size verdict\n10 very good\n12 not good\n15 very good\n")
     with pytest.raises(dtref.DataError, match="only one column"):
         read(path)
+
+
+def test_no_fold_is_scored_by_a_tree_that_tests_the_row_number(cli, write):
+    """The tree of all fourteen days does not test the day."""
+    rows = dtref.sample("weather").columns()
+    path = write(csv_of(Day=range(1, 15), **rows))
+    assert cli("fit", path)[0] == cli("evaluate", path, "--ignore", "Day")[0] == 0
+    assert "'Day' looks like an ID, and the model tests it" in cli("evaluate", path)[2]
+
+
+def test_a_header_is_not_answered_because_the_training_file_had_none(cli, write):
+    rows = "u,p,a\nv,q,b\n" * 3
+    cli("fit", write(rows), "--no-header", "-o", "m.json")
+    path = write("x,z,y\n" + rows, "new.csv")
+    status, output, message = cli("predict", "m.json", path)
+    assert (status, output, "give --skip 1 if it names the columns" in message) == (2, "", True)
+    answers = [cli("predict", "m.json", path, flag)[1] for flag in ("--skip=1", "--no-header")]
+    assert [each.count("\n") - 1 for each in answers] == [6, 7]
+
+
+def test_a_bom_of_utf_8_overrules_an_encoding_that_was_meant_for_another_file(write):
+    path = write("city,y\nKöln,a\n".encode("utf-8-sig"))
+    assert read(path, encoding="cp1252").rows() == [{"city": "Köln", "y": "a"}]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [*map(str, SIZES), "<5"],
+        [*map(str, SIZES), "05"],
+        [f"1.000,{n}" for n in range(11)],
+        [f"{n} €" for n in SIZES],
+    ],
+)
+def test_a_stray_or_a_style_does_not_hide_numbers_that_are_text(texts):
+    with refuses("numbers are given as text in x"):
+        dtref.Table.from_rows([[text, "a"] for text in texts], ["x", "y"])
+
+
+def test_nor_does_a_stray_hide_them_from_the_kernel():
+    with refuses("has numbers as text"):
+        dtref.tables.Table.from_rows([[str(cell), "a"] for cell in [*SIZES, "<5"]], ["x", "y"])
+
+
+def test_the_estimator_refuses_a_value_in_another_case():
+    model = TreeClassifier().fit([["Sunny"], ["Rain"]] * 3, list("ab" * 3))
+    with refuses("'sunny' was 'Sunny' in training"):
+        model.predict([["sunny"]])

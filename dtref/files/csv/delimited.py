@@ -20,7 +20,7 @@ from ..text import Text
 Line = tuple[int, list[str]]  # the line that it starts on, and its cells: none if it is blank
 
 _DELIMITERS = ("\t", ",", ";", "|")
-_STRAY = " \t\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
+_STRAY = " \t\n\u00a0\u2007\u202f\u3000\u200b\ufeff\x1a"
 _AS_R_WRITES = re.compile(r'"[^"\n]*"(( "[^"\n]*")+\n|\n"[^"\n]*" [^\s,;|])')
 
 
@@ -113,7 +113,7 @@ def _sniff(start: str, expected: Collection[str], usual: str | None) -> str:
     best = [delimiter for delimiter in _DELIMITERS if agreement[delimiter] == most]
     if best[:2] == [",", ";"]:
         message = "commas and semicolons both divide every line evenly; give --delimiter"
-        raise Refusal(message, delimiter="semicolon")
+        raise Refusal(message, delimiter="semicolon" if ";" in first.rstrip(";") else "comma")
     return best[0]
 
 

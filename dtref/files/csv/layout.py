@@ -23,6 +23,7 @@ from .delimited import Line, find_delimiter, skim_rows, split
 from .totals import look_for_totals
 
 _SAMPLED = 200  # rows
+_RULE = re.compile("[-=+:]{3,}")
 _ORANGE_TYPES = ("discrete", "continuous", "string", "text", "time")
 _ORANGE_ROLES = {"", "class", "meta", "ignore", "weight", *"miw"}
 _ORANGE_NAME = re.compile("([cmiw][CDST]?|[CDST][cmiw])#.")
@@ -44,6 +45,8 @@ def read_csv(
     if options.skip is None and has_header:
         records = _without_titles(records, sheet, expected)
     line, sheet.header = records[0]
+    is_underlined = has_header and not one_column and len(records) > 1 and _is_rule(records[1][1])
+    rule = records.pop(1) if is_underlined else None
     if not has_header:
         sheet.header = [f"column{i}" for i in range(1, len(sheet.header) + 1)]
     elif _has_row_names(text, records, delimiter):
@@ -65,13 +68,19 @@ def read_csv(
     def entries() -> Iterator[Line]:
         below_header: Iterator[Line]
         below_header = islice(split(text, delimiter, line - 1), has_header, None)
+        below_header = filter(rule.__ne__, below_header) if rule else below_header
         below_header = with_blank_cells(below_header) if has_blank_cells else below_header
         return rectangular(filled(below_header, one_column, sheet), sheet, has_header)
 
     sheet.names, sheet.header_line, sheet.entries = _distinct(sheet.header), line, entries
-    extra = has_header + sheet.footer  # records that are not rows
+    extra = has_header + is_underlined + sheet.footer  # records that are not rows
     sheet.skim = lambda: islice(skim_rows(text, delimiter, line - 1), extra, None)
     sheet.finish = look_for_totals if options.skip_footer is None else None
+
+
+def _is_rule(cells: Sequence[str]) -> bool:
+    """Tell whether a record only underlines the header, as in Markdown."""
+    return all(map(_RULE.fullmatch, filter(None, cells)))
 
 
 def _is_double_spaced(start: Sequence[Line]) -> bool:
