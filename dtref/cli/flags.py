@@ -59,7 +59,7 @@ def add_checkable_flags(
     meaning = "the learner (to fit, the default is c45, or for regression cart)"
     add("--algorithm", choices=algorithms, help=meaning)
     add("--task", choices=TASKS, help="regression predicts a number (default: classification)")
-    meaning = "id3: gain (default), gain_ratio, gini; cart, forest, adaboost: gini (default), gain"
+    meaning = "id3: gain (default), gain_ratio or gini; cart: gini (default) or gain"
     add("--criterion", help=meaning)
     meaning = "a test needs two branches of this weight; a row weighs 1 (default: 1; c45: 2)"
     add("--min-leaf", type=number, metavar="WEIGHT", help=meaning)
@@ -98,7 +98,8 @@ def add_learner_flags(parser: ArgumentParser) -> None:
     more = (
         "For cart, --alpha cv or 1se chooses alpha by cross-validation. For chaid, --missing is "
         "category (default) or drop. For adaboost, the defaults are --max-depth 1 and "
-        "--min-leaf 0. For boosting, the default is --max-depth 3."
+        "--min-leaf 0. For boosting, the default is --max-depth 3. "
+        "--criterion is for forest and adaboost as it is for cart."
     )
     add = parser.add_argument_group("more learners and options", more).add_argument
     ordered = "COLUMN[=LOW,...,HIGH]"

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from ..accelerated.fitting import quick_grower
@@ -68,7 +69,7 @@ def _why_none_was_kept(rows: Rows, learner: TreeLearner, asked: Learner) -> tupl
     details = f" ({'; '.join(objections[:_REASONS_SHOWN])})" if objections else ""
     reason = f"at the root {choice.reason}{details}"
     if isinstance(learner, C45):
-        return reason, _laxer(learner, ["mdl"])
+        return reason, _way_to_a_test(rows.table, learner)
     return reason, "lower --min-gain" if "min_gain" in choice.reason else "lower --min-leaf"
 
 
@@ -82,6 +83,19 @@ def _why_undone(rows: Rows, learner: TreeLearner, asked: Learner) -> tuple[str, 
     if asked.algorithm == "forest" and rows.table.costs:
         return "the costs left one class in every bag", "bring those of --class-weight closer"
     return "no tree found one in what it had to learn", "try --algorithm cart"
+
+
+def _way_to_a_test(table: Table, learner: C45) -> str:
+    """Advise only flags under which the root has a test."""
+
+    def has_a_test(other: C45) -> bool:
+        return other.choose(other.start(table, quick_grower())) is not None
+
+    if learner.j48 and has_a_test(replace(learner, j48=False)):
+        return "drop --j48"
+    if has_a_test(replace(learner, mdl=False, min_leaf=min(learner.min_leaf, 1))):
+        return _laxer(learner, ["mdl"])
+    return "try --algorithm id3"
 
 
 def _laxer(learner: C45, switches: list[str]) -> str:

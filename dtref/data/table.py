@@ -6,6 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from math import fsum
 from typing import Any, Literal, get_args
 
@@ -115,6 +116,16 @@ class Table(Stored, Displayable, tables.Table):
         if attribute.name not in self._distinct:
             self._distinct[attribute.name] = sorted(set(self.cells_of[attribute.name]) - {None})
         return self._distinct[attribute.name]
+
+    @cached_property
+    def flags(self) -> frozenset[str]:
+        """The attributes that have just two values, in the rows that have a target."""
+        has_target = [label is not None for label in self.labels]
+        return frozenset(
+            attribute.name
+            for attribute, cells in zip(self.attributes, self.cells)
+            if len(set(compress(cells, has_target)) - {None}) == 2
+        )
 
     def decimals(self, attribute: tables.Attribute) -> int | None:
         """Return how many decimals an ordered attribute's values need; None if it is over 5."""

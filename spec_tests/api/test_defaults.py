@@ -224,7 +224,10 @@ PLAIN = "x,y\n" + "u,a\nv,b\n" * 5
         (PLAIN, "--algorithm id3 --min-split 11", "lower --min-split"),
         (PLAIN, "--class-weight a=0", "has a cost above 0; check --class-weight"),
         (PLAIN, "--algorithm forest --trees 2 --class-weight a=1e6", "--class-weight closer"),
-        (XOR, "", "; try --no-mdl --min-leaf 1, or --algorithm id3"),
+        (XOR, "", "above 0; try --algorithm id3"),
+        ("x,y\n1,a\n2,b\n", "", "; try --no-mdl --min-leaf 1, or --algorithm id3"),
+        ("x,y\n" + "0,a\n" * 200 + "1,b\n" * 3, "--j48", "on each side); drop --j48"),
+        ("x,y\n1,a\n1,b\n2,a\n2,b\n", "", "has any gain); try --algorithm id3"),
         (XOR, "--no-mdl --min-leaf 1", "; try --algorithm id3"),
     ],
 )

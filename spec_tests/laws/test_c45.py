@@ -174,6 +174,13 @@ def test_c13_a_rare_flag_is_found_whether_it_is_words_or_numbers(usual, rare, le
     assert bool(check(table, dtref.fit(table), dtref.C45(j48=True))) == (leaves == [2, 2])
 
 
+def test_c13_a_row_without_a_class_does_not_unmake_a_flag():
+    """It is not learnt from, so its value gives no other cut."""
+    table = line([0] * 992 + [1] * 8 + [8], [*"a" * 992, *"b" * 8, None])
+    assert leaves_by_default_and_in_j48(table) == [2, 1]
+    assert check(table, dtref.fit(table))
+
+
 def test_c13_a_column_of_three_numbers_is_no_flag():
     """It has a choice of cuts, so one near its end may look good by luck."""
     table = line([0, 1] * 496 + [2] * 8, "a" * 992 + "b" * 8)

@@ -104,7 +104,7 @@ def side_minimum(rows: Rows, attribute: Attribute, known: float, options: Any) -
     if at_least(min_leaf, minimum):
         return min_leaf
     minimum = SIDE_CAP if exceeds(minimum, SIDE_CAP) else minimum
-    is_flag = not options.j48 and len(rows.table.distinct(attribute)) == 2
+    is_flag = not options.j48 and attribute.name in rows.table.flags
     return min(minimum, min_leaf) if is_flag else minimum
 
 

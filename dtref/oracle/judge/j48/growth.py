@@ -110,6 +110,7 @@ class J48Growth(Judge):
         self.root = [pair for pair in pairs if pair[0][-1] is not None]
         self._values = cache(lambda column: sorted({row[column] for row, _ in pairs} - {None}))
         self._has_five_decimals = cache(lambda column: _needs_five_decimals(self._values(column)))
+        self._is_flag = cache(lambda n: len({row[n] for row, _ in self.root} - {None}) == 2)
         many = [
             each.type == NOMINAL and 0.3 * size - len(each.values) <= TINY
             for each in problem.attributes
@@ -242,7 +243,7 @@ class J48Growth(Judge):
         if least - for_a_branch < TINY:
             return for_a_branch
         least = 25 if least - 25 > TINY else least
-        if least > for_a_branch and len(self._values(column)) == 2:
+        if least > for_a_branch and self._is_flag(column):
             return least if self._keeps("rare flags") else for_a_branch
         return least
 
