@@ -18,8 +18,8 @@ from ..judge.submission import Submission
 
 _CRITERIA = {"id3": ("gain", "gain_ratio", "gini"), "cart": ("gini", "gain"), "c45": (None,)}
 _ALGORITHMS = {
-    "id3": "nominal tests have a branch for each value",
-    "cart": "nominal tests are CART's subsets",
+    "id3": "it is ID3, whose nominal tests have a branch for each value",
+    "cart": "it is CART, whose nominal tests are subsets",
     "c45": "it is J48's C4.5",
 }
 _MEANINGS: dict[str, dict[Any, str]] = {
