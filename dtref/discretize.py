@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT
+# ruff: noqa: I001, RUF100  # written for lines of 100
 """Turning a number into a question: is it at most the threshold?
 
 Sort the values. Every gap between two neighbours is a place to cut. Score each cut as a test

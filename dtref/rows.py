@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT
+# ruff: noqa: PYI019, RUF100  # written for Python 3.9
 """The rows that reach a node: counting them, dividing them, and comparing the tests on offer.
 
 A *tally* is the weight of some rows in each class. A row counts as its weight, which is 1 unless

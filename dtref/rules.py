@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT
+# ruff: noqa: I001, UP007, RUF100  # written for lines of 100, and Python 3.9
 """Reading a tree as IF-THEN rules: one for each leaf, made of the tests on the way to it.
 
     support    = the weight of the training rows that reach the leaf

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT
+# ruff: noqa: PYI019, UP007, RUF100  # written for Python 3.9
 """The training data, stored by column. A cell is text, a number, or None if it is missing.
 
 The second half of the file is how names and numbers are written, which a first reading can skip.

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT
+# ruff: noqa: I001, UP007, RUF100  # written for lines of 100, and Python 3.9
 """The two kinds of test, a tree while it grows, the finished tree, and that tree as JSON.
 
 A finished tree keeps its nodes in one flat tuple, and a node names its children by their

@@ -151,6 +151,8 @@ def test_a_copy_passes_strict_mypy_and_ruff(cli, tmp_path, words):
         cli("vendor", *words.split())
     assert "Success" in tool(tmp_path, "mypy", "--strict", path)
     assert "passed" in tool(tmp_path, "ruff", "check", "--config", ROOT / "pyproject.toml", path)
+    if words in ("cp", "trees.py"):  # the kernel, which must pass without our settings too
+        assert "passed" in tool(tmp_path, "ruff", "check", "--isolated", path)
 
 
 EVERY_LEARNER = """
