@@ -182,6 +182,17 @@ def test_g16_carts_ordinal_attributes_are_cut_as_numbers_would_be(table, learner
     assert check(table, tree)
 
 
+@pytest.mark.usefixtures("plain_and_quick")
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_an_ordinal_is_cut_even_where_its_two_ends_are_alike(task):
+    """Only u and w against v would be pure. Of the two cuts, the better sets the two u apart."""
+    table = dtref.Table.from_rows([*zip("uuvw", [0, 0, 1, 0])], ["x", "y"], task=task)
+    assert [fit(table, CART(ordinal=names)).root.subset for names in ([], ["x"])] == [
+        ("u", "w"),
+        ("u",),
+    ]
+
+
 def test_an_ordinal_is_held_to_its_order_and_must_exist():
     """The best free subset is u and w."""
     table = line("uvw", "aba")
