@@ -55,6 +55,11 @@ def test_a_bad_option(bare, options):
         bare.induce.ID3(**options)
 
 
+def test_one_stray_in_twenty_does_not_hide_numbers_that_are_text(bare):
+    with refuses("has numbers as text", bare.errors.DataError):
+        bare.tables.Table.from_rows([[str(cell), "a"] for cell in [*range(19), "<5"]], ["x", "y"])
+
+
 @pytest.mark.parametrize("cells", [range(10), [*range(11), "007"], [*range(11), "A1"]])
 def test_a_few_numerals_are_categories_and_so_are_codes(bare, cells):
     table = bare.tables.Table.from_rows([[str(cell), "a"] for cell in cells], ["x", "class"])

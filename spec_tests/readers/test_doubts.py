@@ -316,11 +316,6 @@ def test_a_stray_or_a_style_does_not_hide_numbers_that_are_text(texts):
         dtref.Table.from_rows([[text, "a"] for text in texts], ["x", "y"])
 
 
-def test_nor_does_a_stray_hide_them_from_the_kernel():
-    with refuses("has numbers as text"):
-        dtref.tables.Table.from_rows([[str(cell), "a"] for cell in [*SIZES, "<5"]], ["x", "y"])
-
-
 def test_the_estimator_refuses_a_value_in_another_case():
     model = TreeClassifier().fit([["Sunny"], ["Rain"]] * 3, list("ab" * 3))
     with refuses("'sunny' was 'Sunny' in training"):
