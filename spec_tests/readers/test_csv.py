@@ -333,3 +333,7 @@ def test_readings_that_are_easy_to_get_wrong(write):
         == read(write(labelled.replace("\n", "\r\r\n")))
         == read(write(labelled))
     )
+
+
+def test_a_first_row_of_plus_signs_is_no_rule_under_the_header(write):
+    assert read(write("protein,grade\n+++,+++\n+,++\n")).targets() == ["+++", "++"]

@@ -23,7 +23,7 @@ from .delimited import Line, find_delimiter, skim_rows, split
 from .totals import look_for_totals
 
 _SAMPLED = 200  # rows
-_RULE = re.compile("[-=+:]{3,}")
+_RULE = re.compile("(?=.*[-=])[-=+:]{3,}")  # +++ alone may be a grade
 _ORANGE_TYPES = ("discrete", "continuous", "string", "text", "time")
 _ORANGE_ROLES = {"", "class", "meta", "ignore", "weight", *"miw"}
 _ORANGE_NAME = re.compile("([cmiw][CDST]?|[CDST][cmiw])#.")
