@@ -96,20 +96,22 @@ class Table:
 
         A column of text or booleans is nominal, and one of numbers is numeric. Values and
         classes are sorted. A row's weight is how many rows it stands for: 1 unless given. So
-        scale shares up to average 1, or no branch will reach ID3's `min_leaf` of 1.
+        a row of weight 0 is left out. Scale shares up to average 1, or no branch will reach
+        ID3's `min_leaf` of 1.
 
         >>> table = Table.from_rows([["u", 1.5, "yes"], ["v", None, "no"]], ["a", "x", "class"])
         >>> table.cells, table.classes, table.labels
         ((('u', 'v'), (1.5, None)), ('no', 'yes'), (1, 0))
         """
         _check_shape(rows, columns)
-        *given, targets = zip(*rows)
+        weights = _weights(weights, len(rows))
+        *given, targets = zip(*[row for row, weight in zip(rows, weights) if weight > 0])
         attributes = tuple(map(_attribute_for, columns, given))
         cells = tuple(tuple(map(each.cell, column)) for each, column in zip(attributes, given))
         classes = tuple(sorted(_distinct(columns[-1], targets)))
         positions = {label: position for position, label in enumerate(classes)}
         labels = tuple(map(positions.get, targets))
-        return cls(attributes, columns[-1], classes, _weights(weights, len(rows)), cells, labels)
+        return cls(attributes, columns[-1], classes, tuple(filter(None, weights)), cells, labels)
 
     def __len__(self) -> int:
         """Count the rows."""
@@ -180,8 +182,8 @@ def _weights(given: Any, rows: int) -> tuple[float, ...]:
     if given is None:
         return (1.0,) * rows
     is_list = isinstance(given, (list, tuple)) and len(given) == rows and all(map(is_number, given))
-    if not is_list or min(given) < 0 or sum(map(float, given)) > 1e15:
-        raise DataError("weights must list a number >= 0 for each row, adding up to at most 1e15")
+    if not is_list or min(given) < 0 or not 0 < sum(map(float, given)) <= 1e15:
+        raise DataError("weights must list a number >= 0 per row: not all 0, at most 1e15 in all")
     return tuple(map(float, given))
 
 

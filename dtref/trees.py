@@ -152,8 +152,7 @@ def freeze(
         children = tuple([positions[child] for child in draft.children])
         node = make(draft, children, parents.get(draft))
         nodes.append(node)
-        for child in draft.children:
-            parents[child] = node
+        parents.update(dict.fromkeys(draft.children, node))
     return tuple(nodes)
 
 

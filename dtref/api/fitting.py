@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, overload
 from .. import induce, tables
 from ..accelerated.fitting import quick_grower
 from ..data.costs import ClassWeight, with_costs
-from ..data.table import CLASSIFICATION, REGRESSION, Table, full_table
+from ..data.intake import full_table
+from ..data.table import CLASSIFICATION, REGRESSION, Table
 from ..errors import OptionError, excerpt
 from ..learners.base import EnsembleLearner, TreeLearner
 from ..learners.c45 import C45

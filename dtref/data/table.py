@@ -169,21 +169,7 @@ class Table(Stored, Displayable, tables.Table):
         return replace(self, weights=weights, cells=tuple(cells), labels=labels)
 
 
-def full_table(table: object) -> Table:
-    """Return a table as it is, or the kernel's plain one in full. Refuse anything else."""
-    if isinstance(table, Table):
-        return table
-    if not isinstance(table, tables.Table):
-        raise DataError(
-            f"table: expected a Table from read or Table.from_rows, not {excerpt(table)}"
-        )
-    attributes = tuple(Attribute(each.name, each.type, each.values) for each in table.attributes)
-    reading = _plain_reading([*table.cells_of, table.target], table.weights)
-    rows = table.weights, table.cells, table.labels
-    return Table(attributes, table.target, table.classes, *rows, reading=reading)
-
-
-def _plain_reading(columns: Iterable[str], weights: Sequence[float]) -> Reading:
+def plain_reading(columns: Iterable[str], weights: Sequence[float]) -> Reading:
     return Reading(columns=tuple(columns), weighted=weights.count(1.0) < len(weights))
 
 
@@ -262,5 +248,5 @@ def build_table(
     weights = row_weights(weights, len(labels))
     attributes, cells = tuple(each for each, _ in typed), tuple(each for _, each in typed)
     ordered = frozenset(name for name, order in declared.items() if order is not None)
-    reading = _plain_reading(columns, weights)
+    reading = plain_reading(columns, weights)
     return Table(attributes, target, classes, weights, cells, labels, ordered, reading, task=task)

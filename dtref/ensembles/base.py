@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ..base import limits
 from ..data.counts import merged
 from ..data.folds import in_canonical_order
-from ..data.table import Table, full_table
+from ..data.intake import full_table
+from ..data.table import Table
 from ..errors import DataError, OptionError, amount, one_of, whole
 from ..learners.base import PLAINLY, EnsembleLearner
 from ..learners.cart.learner import CART
@@ -51,6 +52,8 @@ class CartEnsemble(EnsembleLearner):
         missing: Any = "drop" if self.missing == "drop" else "fractional"
         rows = replace(self.cart, missing=missing).start(table)
         usable = rows.table.take(in_canonical_order(rows.table, rows.weights))
+        # Every member has the ensemble's values and classes, whatever its own rows weigh.
+        usable = replace(usable, declared=frozenset([*table.cells_of, table.target]))
         root = CART(max_depth=0).learn(weighed(usable)).root
         columns, start = (table.attributes, table.target, table.classes), (0.0,) * len(root.weights)
         empty = Ensemble(*columns, self, root, (), start, reading=table.reading, costs=table.costs)

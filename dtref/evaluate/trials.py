@@ -17,7 +17,8 @@ from ..base.workers import in_order
 from ..data.columns import number_column
 from ..data.costs import ClassWeight, with_costs
 from ..data.folds import Fold, all_but, dealt, in_fold, random_folds
-from ..data.table import REGRESSION, Table, build_table, full_table
+from ..data.intake import full_table
+from ..data.table import REGRESSION, Table, build_table
 from ..data.values import folded
 from ..errors import DataError, OptionError, excerpt, whole
 from ..learners.cart.choosing_alpha import folds_to_fill

@@ -7,7 +7,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..data.table import Table, full_table
+from ..data.intake import full_table
+from ..data.table import Table
 from ..model.ensemble import Ensemble
 from ..model.learner import Learner
 from ..model.ties import falls_short

@@ -14,7 +14,8 @@ from ..api.fitting import or_default
 from ..base.options import name_list
 from ..data.costs import ClassWeight, with_costs
 from ..data.counts import averaging_one
-from ..data.table import Table, full_table
+from ..data.intake import full_table
+from ..data.table import Table
 from ..data.values import spelling
 from ..errors import DataError, ModelError, OptionError, excerpt
 from ..learners.base import EnsembleLearner
@@ -114,6 +115,8 @@ def _is_written(document: Any, table: Table) -> bool:
 
 
 def _as_table(data: Any, tree: Any) -> Table:
+    if isinstance(data, Table) and reading.kind_of(tree):
+        return data  # scikit-learn draws its bags from every row, whatever it weighs
     if not isinstance(data, tuple):
         return full_table(data)
     if reading.kind_of(tree):

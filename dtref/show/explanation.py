@@ -13,7 +13,8 @@ from ..api.answers import to_rules
 from ..api.fitting import fit_observed, or_default
 from ..base.options import switch
 from ..data.costs import ClassWeight, with_costs
-from ..data.table import Table, full_table
+from ..data.intake import full_table
+from ..data.table import Table
 from ..errors import OptionError, excerpt, one_of, whole
 from ..learners.base import EnsembleLearner
 from ..learners.cost_complexity import Link

@@ -35,7 +35,7 @@ def tree(bare):
         ([*ROWS, ["u", 1, 0]], NAMES, None, "column 'class'"),
         *((ROWS, NAMES, each, "weights must") for each in ([1], [1, 1, -1], [1, 1, inf], 1)),
         ([["u", 1, None]], NAMES, None, "no row has both a class"),
-        (ROWS, NAMES, [0, 0, 0], "a weight above 0"),
+        (ROWS, NAMES, [0, 0, 0], "not all 0"),
     ],
 )
 def test_a_bad_table(bare, rows, names, weights, words):

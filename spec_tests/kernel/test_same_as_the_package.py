@@ -40,6 +40,17 @@ def test_a_bare_copy_equals_the_packages_id3(bare, rows, options, data):
         assert bare.predict.classify(tree, row) == bare.rules.to_rules(tree).classify(row) == label
 
 
+def test_a_bare_copy_leaves_out_a_row_of_weight_0(bare):
+    rows, names = [["w", "c"], ["u", "a"], ["v", "b"]], ["x", "y"]
+    tree = bare.induce.fit(
+        bare.tables.Table.from_rows(rows, names, weights=[0, 3, 2]), bare.induce.ID3()
+    )
+    assert str(tree) == "x = u: a (3)\nx = v: b (2)"
+    assert bare.predict.probabilities(tree, {"x": "w"}) == {"a": 0.6, "b": 0.4}
+    full = dtref.fit(dtref.Table.from_rows(rows, names, weights=[0, 3, 2]), dtref.ID3())
+    assert dtref.loads(bare.trees.dumps(tree)) == full
+
+
 def tennis_for(kernel):
     rows = data("tennis").rows()
     return kernel.tables.Table.from_rows([list(row.values()) for row in rows], list(rows[0]))

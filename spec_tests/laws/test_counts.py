@@ -16,6 +16,7 @@ from dtref.data import counts
 from dtref.data.folds import random_folds
 from dtref.evaluate import cross_validate
 from dtref.oracle import check
+from dtref.show import explain
 
 from ..support import all_weights, close, line, refuses, shape
 from ..support.ensembles import boostings, chaids_for, ensembles, forests
@@ -83,6 +84,29 @@ def test_a10_a_count_of_0_is_no_row(rows, learner):
     ghosts = [[x - 0.01 if type(x) is float else x for x in row] for row in rows]
     haunted = to_table(rows + ghosts, [1] * len(rows) + [0] * len(ghosts))
     assert fit(haunted, learner) == fit(to_table(rows), learner)
+
+
+@fewer
+@given(raw_tables(), trees | ensembles)
+def test_a10_a_count_of_0_brings_no_value_or_class(rows, learner):
+    """Each row of weight 0 here has a class of its own, and values of its own where it has text."""
+    ghosts = [["A ghost" if type(x) is str else x for x in row[:-1]] + ["A ghost"] for row in rows]
+    haunted = to_table(ghosts + rows, [0] * len(ghosts) + [1] * len(rows))
+    model = fit(haunted, learner)
+    assert model == fit(to_table(rows), learner) == learner.learn(haunted)
+    assert not check(haunted, model).failures
+
+
+def test_a10_a_value_of_weight_0_is_unseen_unless_it_is_declared():
+    """The root answers for an unseen value, and 3 of its 5 rows are a."""
+    rows, names, weights = [["w", "c"], ["u", "a"], ["v", "b"]], ["x", "y"], [0, 3, 2]
+    table = dtref.Table.from_rows(rows, names, weights=weights)
+    assert dtref.probabilities(fit(table, CART()), {"x": "w"}) == {"a": 0.6, "b": 0.4}
+    assert [list(row.values()) for row in table.rows()] == rows
+    assert list(cross_validate(table, folds=2).classes) == ["a", "b"]
+    assert explain(table, CART()).tree == fit(table, CART())
+    declared = dtref.Table.from_rows(rows, names, weights=weights, values={"y": "abc"})
+    assert dtref.probabilities(fit(declared, CART()), {"x": "w"}) == {"a": 0.6, "b": 0.4, "c": 0}
 
 
 def survey(scale):

@@ -232,3 +232,10 @@ def test_a_failure_reads_as_a_report():
         "in tree 1, at x0 > 2.5: the leaf says 3, but the mean is 2.5",
         "  rows here: 2, mean 2.5",
     ]
+
+
+def test_a_class_that_only_a_row_of_weight_0_has_stays_for_scikit_learn():
+    rows, weights = [[1, "a"], [2, "a"], [3, "b"], [4, "c"], [5, "b"]], [1, 1, 1, 0, 1]
+    forest = RandomForestClassifier(3, random_state=0)
+    forest.fit([row[:1] for row in rows], [row[1] for row in rows], weights)
+    assert check(dtref.Table.from_rows(rows, ["x", "y"], weights=weights), forest)

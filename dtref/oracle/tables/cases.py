@@ -169,11 +169,12 @@ def _missing_and_weights(kind: str, u: Any, v: Any) -> Iterator[Case]:
     sparse = list(zip([u, *[None] * 6, v], [u, u, u, u, u, v, v, v], "aaaabbbb"))
     shared = _line([u] * 5 + [v] * 4 + [None], "aaabbbbbba")
     rows = [[u, u, "a"], [v, u, "a"], [v, v, "b"], [v, u, "b"], [u, v, "a"]]
+    weightless = _line([u] * 3, "abb", weights=[1, 0, 0], values={"class": "ab"})
     for name, reason, table in (
         ("mostly-missing", "a gain is discounted by the known share", _table(sparse)),
         ("shared-row", "a row with a missing cell is shared among the branches", shared),
         ("heavy-row", "a weight counts as that many rows", _table(rows, weights=[1, 9, 2, 1, 1])),
-        ("weightless-rows", "a weight of 0 is not 1", _line([u] * 3, "abb", weights=[1, 0, 0])),
+        ("weightless-rows", "a weight of 0 is not 1", weightless),
         ("light-row", "min_leaf is a weight", _line([u, v, v], "abb", weights=[0.5, 1.5, 1.25])),
         ("fine-weights", "a weight keeps every digit", close(1.1, 1.1001, 1.1001, 1.1)),
         ("huge-weights", "a weight may pass 32 bits", close(5e9, 5e9 + 1, 5e9, 2e9)),
