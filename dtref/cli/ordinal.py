@@ -9,9 +9,9 @@ from shlex import quote
 from typing import Any
 
 from ..base.words import show_names
-from ..data.cautions import is_in_order
 from ..data.table import Table
 from ..errors import OptionError, excerpt
+from ..learners.ordinal import check_ordinal
 from ..model.learner import Learner
 from ..tables import NOMINAL, show_name
 from .terminal import tell
@@ -22,6 +22,8 @@ def with_orders(table: Table, learner: Any) -> tuple[Table, Learner]:
     attributes, names = {each.name: each for each in table.attributes}, []
     for given in getattr(learner, "ordinal", ()):
         name, sign, listed = (given, "", "") if given in attributes else given.partition("=")
+        if name in names:
+            raise OptionError(f"--ordinal names {excerpt(name)} twice; give it once")
         names.append(name)
         if name in attributes and sign:
             old, cells = attributes[name], next(csv.reader([listed], skipinitialspace=True), [])
@@ -35,11 +37,8 @@ def with_orders(table: Table, learner: Any) -> tuple[Table, Learner]:
             table = replace(table, declared=table.declared | {name})
         if name in attributes and attributes[name].values:
             values = attributes[name].values
-            if name not in table.declared and not is_in_order(values):
-                raise OptionError(
-                    f"{excerpt(name)} declares no order, and sorted it is {show_names(values)}; "
-                    f"list its values in order, as in --ordinal {quote(name)}=LOW,...,HIGH"
-                )
+            example = f"--ordinal {quote(name)}=LOW,...,HIGH"
+            check_ordinal(table, [name], f"list its values in order, as in {example}")
             told = f"{show_name(name)} is in the order {show_names(values)}"
             advice = "for another order, give COLUMN=LOW,...,HIGH"
             tell(told if name in table.declared else f"{told}; {advice}")

@@ -75,6 +75,7 @@ class Queries:
             options = replace(options, header=False)
         names = [*(attribute.name for attribute in tree.attributes), tree.target]
         sheet = read_sheet(inputs, self.path, options, faults, names, tree.reading.delimiter)
+        sheet.order_matters = self.target is None and not self.keep
         if options.header is False and sheet.delimiter:
             _name_by_position(sheet, tree)
         wanted = list(tree.tested.values())
@@ -208,6 +209,8 @@ def _values_of(
     if sheet.delimiter:
         strangers = [cell for cell, value in values.items() if attribute.is_unseen(value)]
         _refuse_respelt(sheet, name, attribute, strangers)
+        if name in strangers:
+            sheet.faults.add(f"{sheet.place(name, name)} repeats the header; remove it", "repeat")
     return list(map(values.get, cells))
 
 

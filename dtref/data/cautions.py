@@ -41,7 +41,7 @@ def signs_of_an_id(attribute: Attribute, cells: Sequence[Any]) -> int:
     may_be = len(known) >= _FEWEST_ROWS and (is_whole or attribute.type == NOMINAL)
     if not may_be or len(set(known)) < 0.95 * len(known):
         return int(is_old_index)
-    words = folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", attribute.name))  # as in PassengerId
+    words = name_in_words(attribute.name)
     if is_old_index or _ID_NAME.fullmatch(words):
         return 2
     may_name_one = bool(_ID_OR_AMOUNT.fullmatch(words))
@@ -50,6 +50,11 @@ def signs_of_an_id(attribute: Attribute, cells: Sequence[Any]) -> int:
     if may_name_one or words.endswith("id"):  # as in RID and userid
         return 2
     return int(not (is_whole and _is_series(min(known), max(known))))
+
+
+def name_in_words(name: str) -> str:
+    """Write a column's name in lower case, with spaces: PassengerId as "passenger id"."""
+    return folded(re.sub("(?<=[a-z])(?=[A-Z])", " ", name))
 
 
 def _is_series(first: float, last: float) -> bool:

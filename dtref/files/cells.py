@@ -30,6 +30,8 @@ _MEANS_MISSING = re.compile(
     r"(?i)[\W_]+|#.*[!?]|n\W?[ad]\W?|nan|nil|null|none|missing|unknown|error|tb[ad]|not? .*"
 )
 _CODE = re.compile(r"(?!(YES|NO|TRUE|FALSE|LOW|HIGH|MALE)$)[A-Z]{2,5}")  # such as EU or APAC
+_PART_OF_THE_WORLD = re.compile(r"(?i)eu|europe.*|asia.*|africa|oceania|apac|emea|latam")
+_NORTH_AMERICA = re.compile(r"(?i)n(orth|\.)?\W?am(erica)?|americas?")
 
 
 @dataclass(frozen=True)
@@ -90,15 +92,9 @@ class Cells:
         counts = self.known(sheet, name)
         if numbers_at_once(counts, "."):
             return NUMERIC
-        code = next(filter(is_code, counts), None)
-        if code and all(map(str.isdigit, counts)):
-            sheet.note(
-                f"{sheet.place(name, code)}: {excerpt(code)} starts with a zero, so the "
-                "column is read as codes; give --numeric if they are amounts"
-            )
-            return NOMINAL
-        if code:
-            return NUMERIC if all(map(ORDERED_TYPES[NUMERIC].reads, counts)) else NOMINAL
+        if any(map(is_code, counts)):
+            is_read = all(map(ORDERED_TYPES[NUMERIC].reads, counts))
+            return NUMERIC if is_read and not all(map(str.isdigit, counts)) else NOMINAL
         if len(counts) <= FEW_VALUES and any(_is_word(sheet, name, text) for text in counts):
             return NOMINAL
         for type_name, kind in ORDERED_TYPES.items():
@@ -118,15 +114,15 @@ class Cells:
         return list(map(spellings.get, sheet.columns[name]))
 
     def _doubt_missing(self, sheet: Sheet, name: str, values: Collection[str]) -> None:
-        """Name the words that are read as missing. Among codes, NA might be North America."""
-        cells, codes = sheet.columns[name], sorted(filter(_CODE.fullmatch, values))
+        """Name the words that are read as missing. Ask about an NA that could be a value."""
+        cells = sheet.columns[name]
         for word in sorted(self.missing.intersection(cells) - {"", "?"}):
-            if word == "NA" and len(codes) * 2 >= len(values) > 0:
+            if word == "NA" and (doubt := _other_sense_of_na(values)):
                 others = [each for each in self._spellings_in(sheet) if each != word]
                 without = " ".join(f"--na {quote(each)}" for each in others or ["?"])
                 with_it = " ".join(f"--na {quote(each)}" for each in [word, *others])
                 sheet.faults.add(
-                    f"{sheet.place(name, word)}: 'NA' could be a code like {show_names(codes, 3)}; "
+                    f"{sheet.place(name, word)}: 'NA' could be {doubt}; "
                     f"give {without} if it is a value, or {with_it} if it means missing",
                     "NA",
                 )
@@ -146,6 +142,17 @@ class Cells:
 
     def _spellings_in(self, sheet: Sheet) -> list[str]:
         return sorted(self.missing.intersection(chain(*sheet.columns.values())) - {""})
+
+
+def _other_sense_of_na(values: Collection[str]) -> str:
+    """Say what NA could be among these values, if it could be anything but missing."""
+    codes = sorted(filter(_CODE.fullmatch, values))
+    if len(codes) * 2 >= len(values) > 0:
+        return f"a code like {show_names(codes, 3)}"
+    places = sorted(filter(_PART_OF_THE_WORLD.fullmatch, values))
+    if places and not any(map(_NORTH_AMERICA.fullmatch, values)):
+        return f"North America, beside {show_names(places, 3)}"
+    return ""
 
 
 def _is_word(sheet: Sheet, name: str, text: str) -> bool:

@@ -20,13 +20,14 @@ from ..data.cautions import (
     is_measurement,
     like_an_id,
     likeness,
+    name_in_words,
     odd_target,
     seldom_recur,
     signs_of_an_id,
 )
 from ..data.table import Table
-from ..data.values import folded
-from ..errors import excerpt
+from ..data.values import folded, is_code
+from ..errors import NUMERAL, excerpt
 from ..tables import NOMINAL
 from .cells import Cells, looks_ordered
 from .numbers import parse_number
@@ -39,6 +40,7 @@ _WITH_UNIT = re.compile(
     r"\(?[+-]?\d[\d.,]*(\)| ?[^\d\s.,-]{1,8})|[^\d\s]{1,3} \d[\d.,]*"
     r"|[A-Z]{0,2}[$€£¥₹]\d[\d.,]* ?[A-Za-z]{0,3}"  # as in R$5 and $55K
 )
+_CODE_NAME = re.compile(r"zip|post(al|code)|code|phone|(?<![a-z])(plz|cp|cep|fips|id)(?![a-z])")
 _CLASS_NAMES = ("class", "classes", "label")
 _TARGET_NAMES = (*_CLASS_NAMES, "target", "outcome", "decision")
 _TASKS = "give --task regression to predict a number, or --task classification for classes"
@@ -88,6 +90,7 @@ def doubt_values(table: Table, sheet: Sheet, cells: Cells, chosen: Collection[st
             _lookalikes(attribute, sheet, is_settled)
         if not is_settled and attribute is not target:
             _hidden_numbers(attribute, sheet, cells)
+            _leading_zeros(attribute, sheet)
     for attribute, column in zip(table.attributes, table.cells):
         if column.count(None) == len(column):
             sheet.note(f"column {excerpt(attribute.name)} has no values")
@@ -137,6 +140,23 @@ def _hidden_numbers(attribute: Attribute, sheet: Sheet, cells: Cells) -> None:
         sheet.faults.add(f"{message}, or --ignore it", **remedy)
     else:
         sheet.note(message)
+
+
+def _leading_zeros(attribute: Attribute, sheet: Sheet) -> None:
+    """Say why a column of digits is nominal. Ask if it may well hold amounts, such as 034."""
+    name, values = attribute.name, attribute.values
+    codes = list(filter(is_code, values))
+    if not codes or not all(map(str.isdigit, values)):
+        return
+    cause = f"{sheet.place(name, codes[0])}: {excerpt(codes[0])} starts with a zero"
+    are_postcodes = not any(map(NUMERAL.fullmatch, codes))
+    if len(values) <= FEW_VALUES or are_postcodes or _CODE_NAME.search(name_in_words(name)):
+        sheet.note(f"{cause}, so the column is read as codes; give --numeric if they are amounts")
+    else:
+        sheet.faults.add(
+            f"{cause}; give --numeric if the column holds amounts, --nominal if it holds codes, "
+            "or --ignore it"
+        )
 
 
 def _mostly_have_units(values: Sequence[str]) -> bool:

@@ -87,6 +87,7 @@ class Sheet:
     header_line: int = 0
     length: int = 0  # in lines
     footer: int = 0  # rows dropped from the end
+    order_matters: bool = False  # nothing but its position tells which row an answer is for
     delimiter: str | None = None  # set for CSV only
     declared: dict[str, list[str]] = field(default_factory=dict)
     roles: Roles = field(default_factory=Roles)

@@ -85,3 +85,9 @@ def test_letters_that_may_be_initials_are_not_sorted_but_grades_are():
     with refuses("sorted it is H, L, M"):
         dtref.fit(table_of("LMH"), CART(ordinal="x"))
     assert dtref.fit(table_of("ACF"), CART(ordinal="x")).root.subset == ("A",)
+
+
+def test_a_column_takes_one_order(cli, write):
+    flags = ["--ordinal", "size=low,medium,high", "--ordinal", "size=high,low,medium"]
+    status, _, message = cli("fit", write(TEXT), "--algorithm", "cart", *flags)
+    assert (status, "--ordinal names 'size' twice" in message) == (2, True)

@@ -29,6 +29,7 @@ def tree(bare):
         (ROWS, ["k", "k", "class"], None, "a list of different names"),
         ([*ROWS, ["u", "2", "a"]], NAMES, None, "column 'x' must be all text"),
         ([["u", x, "a"] for x in ["", *map(str, range(11))]], NAMES, None, "numbers as text"),
+        ([["u", f"{x:03}", "a"] for x in range(11)], NAMES, None, "numbers as text"),
         ([*ROWS, ["u", inf, "a"]], NAMES, None, "but has 1 and inf"),
         ([*ROWS, ["u", True, "a"]], NAMES, None, "but has 1 and True"),
         ([*ROWS, [["u"], 1, "a"]], NAMES, None, "column 'k'"),
@@ -60,7 +61,7 @@ def test_one_stray_in_twenty_does_not_hide_numbers_that_are_text(bare):
         bare.tables.Table.from_rows([[str(cell), "a"] for cell in [*range(19), "<5"]], ["x", "y"])
 
 
-@pytest.mark.parametrize("cells", [range(10), [*range(11), "007"], [*range(11), "A1"]])
+@pytest.mark.parametrize("cells", [range(10), [*range(11), "02134"], [*range(11), "A1"]])
 def test_a_few_numerals_are_categories_and_so_are_codes(bare, cells):
     table = bare.tables.Table.from_rows([[str(cell), "a"] for cell in cells], ["x", "class"])
     assert len(table.attributes[0].values) == len(cells)

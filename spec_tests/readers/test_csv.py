@@ -46,7 +46,7 @@ SAME = {
     "title": "Sizes of 2024\n" + CLEAN,
     "padded title": "Sizes,,\n,,\n" + CLEAN,
     "export details": "Exported,today\nBy,me\n\n" + CLEAN,
-    "empty rows": CLEAN.replace("b\n", "b\n\n,,\n  \n") + ",,\n",
+    "empty rows": CLEAN.replace("b\n", "b\n\n  \n") + ",,\n",
     "empty columns": "".join(f",{row},\n" for row in CLEAN.split()),
     "separators after the rows only": CLEAN.replace("a\n", "a,\n"),
     "spaces": CLEAN.replace(",", " , ").replace("\n", "\u00a0\n"),
@@ -68,6 +68,10 @@ def column(write, *cells, **options):
 @pytest.mark.parametrize("variant", SAME)
 def test_the_same_table(write, variant):
     assert read(write(SAME[variant])) == EXPECTED
+
+
+def test_the_same_table_with_rows_of_empty_cells_among_the_others(write):
+    assert dtref.read(write(CLEAN.replace("b\n", "b\n\n,,\n  \n"))) == EXPECTED
 
 
 @pytest.mark.parametrize("variant", SAME)

@@ -42,6 +42,21 @@ STOPS = {  # a file, the cause that is named, and each way on
         "could be a code",
         ["--na '?'", "--na NA"],
     ),
+    "a continent": (
+        csv_of(x="uuvvww", y=["Europe", "NA", "Asia"] * 2),
+        "could be North America, beside Asia, Europe",
+        ["--na '?'", "--na NA"],
+    ),
+    "a code in lower case": (
+        beside_a_class(["eu", "NA", "apac"] * 2),
+        "could be North America",
+        ["--na '?'", "--na NA"],
+    ),
+    "padded amounts": (
+        beside_a_class([f"{n * 9:03}" for n in range(15)] * 2),
+        "'000' starts with a zero",
+        ["--numeric x", "--nominal x", "--ignore x"],
+    ),
     "case": (beside_a_class(["red", "Red"] * 2), "only in case", ["--fold-case", "--nominal x"]),
     "two forms of a class": (csv_of(x="uuv", y=[1, 1.0, 2]), "'1' and '1.0'", ["--nominal y"]),
     "a final point": (csv_of(x="uuv", y=["no", "no.", "yes"]), "'no' and 'no.'", ["--nominal y"]),
@@ -320,3 +335,25 @@ def test_the_estimator_refuses_a_value_in_another_case():
     model = TreeClassifier().fit([["Sunny"], ["Rain"]] * 3, list("ab" * 3))
     with refuses("'sunny' was 'Sunny' in training"):
         model.predict([["sunny"]])
+
+
+@pytest.mark.parametrize(
+    ("name", "form"), [("x", "0{}10"), ("ZipCode", "00{}"), ("PLZ", "0{}"), ("shop_id", "0{}")]
+)
+def test_many_digits_are_codes_if_their_form_or_their_name_says_so(write, name, form):
+    codes = [form.format(n) for n in range(10, 25)]
+    table = read(write(csv_of(**{name: codes * 2, "y": "ab" * 15})))
+    assert table.attributes[0].values == tuple(codes)
+
+
+@pytest.mark.parametrize("america", ["North America", "Americas"])
+def test_na_is_missing_where_america_has_a_name_of_its_own(write, america):
+    table = read(write(beside_a_class(["Europe", "NA", america] * 2)))
+    assert table.cells[0][:3] == ("Europe", None, america)
+
+
+def test_a_header_of_two_names_is_not_learnt_when_it_comes_again(write):
+    with refuses("line 4 repeats the header"):
+        read(write("sky,play\nsun,yes\nrain,no\nsky,play\nsun,yes\n"), header=True)
+    assert len(read(write("u,a\nu,b\nv,a\nu,a\n"), header=True)) == 3
+    assert len(read(write("0,1\n1,0\n0,1\n"), header=True)) == 2

@@ -128,6 +128,22 @@ def test_a_line_without_an_answer_is_named(ask, new, place):
     assert warning.endswith(f"skipped 1 empty row, from line {place}\n")
 
 
+def test_a_row_of_empty_cells_never_moves_the_later_answers_up(ask):
+    """pandas writes a row so if all its cells are missing, and a spreadsheet if it is a spacer."""
+    status, output, message = ask("plain.csv", "x,z\n1,1\n,\n8,1\n")
+    assert (status, output, "line 3 has only empty cells" in message) == (2, "", True)
+    assert ask("plain.csv", "x,z\n1,1\n?,\n8,1\n")[1].count("\n") == 4
+    assert ask("plain.csv", "x,z\n1,1\n,\n8,1\n", "--keep", "x")[:2] == (0, "y,x\na,1\nb,8\n")
+    footnoted = "x,z\n1,1\n8,1\n,\nby us,\n"
+    assert ask("plain.csv", footnoted, "--skip-footer", "1")[:2] == (0, "y\na\nb\n")
+
+
+def test_the_header_of_one_column_is_not_answered_when_it_comes_again(cli, write):
+    cli("fit", write("x,y\nu,a\nu,a\nv,b\nv,b\n"), "-o", "model.json")
+    status, _, message = cli("predict", "model.json", write("x\nu\nv\nx\nu\n"), "--header")
+    assert (status, "line 4, column 'x' repeats the header" in message) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("new", "flags", "answers"),
     [

@@ -65,17 +65,31 @@ def read_csv(
         line = skip + 1
     has_blank_cells = one_column and not _is_double_spaced(start)
 
+    refuses_header = has_header and _is_unlike_data(sheet.header, records[1:])
+
     def entries() -> Iterator[Line]:
         below_header: Iterator[Line]
         below_header = islice(split(text, delimiter, line - 1), has_header, None)
         below_header = filter(rule.__ne__, below_header) if rule else below_header
         below_header = with_blank_cells(below_header) if has_blank_cells else below_header
-        return rectangular(filled(below_header, one_column, sheet), sheet, has_header)
+        return rectangular(filled(below_header, one_column, sheet), sheet, refuses_header)
 
     sheet.names, sheet.header_line, sheet.entries = _distinct(sheet.header), line, entries
     extra = has_header + is_underlined + sheet.footer  # records that are not rows
     sheet.skim = lambda: islice(skim_rows(text, delimiter, line - 1), extra, None)
     sheet.finish = look_for_totals if options.skip_footer is None else None
+
+
+def _is_unlike_data(header: Sequence[str], sample: Sequence[Line]) -> bool:
+    """Tell whether a row that equals the header must be the header again.
+
+    With just two names it could be data, if each is a number or a value of some other row.
+    """
+    if len(set(header)) > 2 or len(header) == 1:
+        return len(header) > 1
+    others = {pair for _, cells in sample if cells != header for pair in enumerate(cells)}
+    words = [pair for pair in enumerate(header) if pair[1] and not looks_ordered(pair[1])]
+    return not others.issuperset(words)
 
 
 def _is_rule(cells: Sequence[str]) -> bool:
