@@ -111,7 +111,17 @@ _HOMES = {
     "model.tree": ["Tree"],
     "store.model": ["dumps", "load", "loads", "save"],
 }
-_KERNEL = ("discretize", "errors", "induce", "measures", "predict", "rules", "tables", "trees")
+_KERNEL = (
+    "discretize",
+    "errors",
+    "induce",
+    "measures",
+    "predict",
+    "rows",
+    "rules",
+    "tables",
+    "trees",
+)
 # The same for the other classes that a pickle may name.
 _STORED_HOMES = {
     "data.attribute": ["Attribute"],

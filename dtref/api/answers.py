@@ -6,6 +6,7 @@ from __future__ import annotations
 from .. import predict, rules, trees
 from ..accelerated.answers import answer_of, probabilities_of
 from ..base.display import DisplayableTuple
+from ..base.options import switch
 from ..data.table import CLASSIFICATION, REGRESSION
 from ..model.either import expect_model, expect_tree, refuse_ensemble
 from ..model.ensemble import Ensemble
@@ -103,7 +104,7 @@ def to_rules(tree: trees.Tree, *, simplify: bool = False, top: int | None = None
     IF a = v THEN either = yes (support 2, confidence 100%)
     """
     refuse_ensemble(tree)
-    if simplify:
+    if switch("simplify", simplify):
         expect_tree(tree)
         assert isinstance(tree, Tree)
         found = rules.top_rules(simplified_rules(tree), top)

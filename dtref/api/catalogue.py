@@ -3,9 +3,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, Literal, get_args
 
 from ..data.table import CLASSIFICATION
@@ -43,7 +43,8 @@ def owners_of(option: str) -> list[str]:
     owners = []
     for algorithm in ALGORITHMS:
         with suppress(ModuleNotFoundError):
-            owners += [algorithm] * (option in options_of(algorithm))
+            if option in options_of(algorithm):
+                owners.append(algorithm)
     return owners
 
 
@@ -52,14 +53,25 @@ def learner_from_json(record: Mapping[str, Any]) -> Learner:
     options = dict(record)
     algorithm = options.pop("algorithm", None)
     one_of("algorithm", algorithm, ALGORITHMS)
-    for name in options:
-        if name not in options_of(algorithm):
-            raise OptionError(
-                f"{excerpt(name)} does not apply to {algorithm}, whose options are "
-                + ", ".join(options_of(algorithm))
-            )
+    _refuse_strangers(options, kind_of(algorithm))
     learner: Learner = kind_of(algorithm)(**options)
     return learner
+
+
+def with_options(learner: Learner, options: Mapping[str, Any]) -> Learner:
+    """Return a learner of the same class, which may be a user's own, with some options changed."""
+    _refuse_strangers(options, type(learner))
+    return replace(learner, **options)
+
+
+def _refuse_strangers(options: Iterable[str], kind: type[Learner]) -> None:
+    own = [field.name for field in fields(kind)]
+    for name in options:
+        if name not in own:
+            raise OptionError(
+                f"{excerpt(name)} does not apply to {kind.algorithm}, whose options are "
+                + ", ".join(own)
+            )
 
 
 def learner_to_json(

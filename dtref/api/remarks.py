@@ -10,28 +10,29 @@ from ..base.words import counted
 from ..data.counts import row_counts
 from ..data.table import Table
 from ..errors import excerpt
-from ..learners.c45.learner import MANY_VALUES
+from ..learners.c45.learner import C45, MANY_VALUES
+from ..learners.cart.learner import CART
 from ..learners.cart.subsets import EXHAUSTIVE_LIMIT
+from ..learners.chaid import CHAID
 from ..measures import is_whole
 from ..model.learner import Learner
 from ..tables import show_weight
 
 _HEAVY = 2  # a mean weight over which it matters whether the weights are counts
 _LIGHT = 0.75  # and one under which the tree is plainly smaller
-_ON_THEIR_GUARD = ("c45", "chaid")  # against a column with many values
 
 
 def remarks(table: Table, learner: Learner, is_resampled: bool = False) -> Iterator[str]:
     """Yield them. `is_resampled` says that the rows will be dealt into folds."""
     if _rests_on_counts(table, learner, is_resampled):
         yield from _taken_as_counts(table)
-    if learner.algorithm not in _ON_THEIR_GUARD:
+    if not learner.resists_many_values:
         yield from _many_valued(table)
 
 
 def lesser_remarks(table: Table, learner: Learner, is_resampled: bool) -> Iterator[str]:
     """Yield what a command may mention too, but is not worth a warning in a program."""
-    if learner.algorithm == "c45" and not _rests_on_counts(table, learner, is_resampled):
+    if isinstance(learner, C45) and not _rests_on_counts(table, learner, is_resampled):
         yield from _taken_as_counts(table)
     mean = fsum(table.weights) / (len(table) - table.weights.count(0) or 1)
     if 0 < mean < _LIGHT and learner.min_leaf:
@@ -43,9 +44,9 @@ def lesser_remarks(table: Table, learner: Learner, is_resampled: bool) -> Iterat
 
 
 def _rests_on_counts(table: Table, learner: Learner, is_resampled: bool) -> bool:
-    alpha = getattr(learner, "alpha", 0)
-    is_dealt = is_resampled or learner.algorithm == "forest" or isinstance(alpha, str)
-    return (is_dealt and is_whole(table.weights)) or learner.algorithm == "chaid" or alpha == "1se"
+    if isinstance(learner, CHAID) or (isinstance(learner, CART) and learner.alpha == "1se"):
+        return True  # a p-value or a standard error takes any weights for counts
+    return (is_resampled or learner.draws) and is_whole(table.weights)
 
 
 def _taken_as_counts(table: Table) -> Iterator[str]:

@@ -11,14 +11,13 @@ def width(text: str) -> int:
     """Count the columns that text takes: two for a CJK letter, none for an accent."""
     if text.isascii():
         return len(text)
-    return sum(
-        0
-        if category(letter) in ("Mn", "Me", "Cf")
-        else 2
-        if east_asian_width(letter) in "WF"
-        else 1
-        for letter in text
-    )
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> int:
+    if category(letter) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if east_asian_width(letter) in "WF" else 1
 
 
 def align(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> list[str]:

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""What each command does. The optional folders are imported only by those that need them."""
+"""The commands `fit`, `predict`, `rules`, `export` and `vendor`.
+
+An optional folder is imported only by the command that needs it.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +28,7 @@ from .flags import file_options_of, given_options, learner_of
 from .output import deliver, protect, refuse_feedback
 from .queries import Queries
 from .terminal import Progress, display, is_terminal, progress, tell, warn
-from .training import describe, describe_fit, fitting_work, read_training, with_folds
+from .training import describe, describe_fit, read_training, with_folds
 
 _PIECE_LENGTH = 2**16
 _EXPORT_FLAGS = {  # and the formats that take each
@@ -43,7 +46,7 @@ def fit_command(options: Namespace) -> None:
     table, learner = read_training(options, learner)
     learner = with_folds(learner, table, options.learner_folds)
     with progress() as state:
-        state.start("fitting", fitting_work(table, learner))
+        state.start("fitting", learner.work(table))
         with processes(options.jobs, "--jobs") as executor, naming(options.data):
             tree = fit_observed(table, learner, state, executor)
         if options.output is not None:

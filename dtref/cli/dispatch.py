@@ -3,7 +3,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Callable, Sequence
 
 from ..errors import Error
 from . import BAD_INPUT, commands, evaluation, teaching
@@ -11,13 +12,18 @@ from .arguments import parse
 from .judging import checking, conforming, marking
 from .terminal import tell
 
-_HOMES = {
-    "check": checking,
-    "conform": conforming,
-    "evaluate": evaluation,
-    "explain": teaching,
-    "mark": marking,
-    "sample": teaching,
+_COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
+    "check": checking.check_command,
+    "conform": conforming.conform_command,
+    "evaluate": evaluation.evaluate_command,
+    "explain": teaching.explain_command,
+    "export": commands.export_command,
+    "fit": commands.fit_command,
+    "mark": marking.mark_command,
+    "predict": commands.predict_command,
+    "rules": commands.rules_command,
+    "sample": teaching.sample_command,
+    "vendor": commands.vendor_command,
 }
 
 
@@ -25,9 +31,7 @@ def dispatch(arguments: Sequence[str]) -> int:
     """Return 0 for success, 1 for a failed check and 2 for bad input."""
     try:
         options = parse(arguments)
-        home = _HOMES.get(options.command, commands)
-        status: int | None = getattr(home, f"{options.command}_command")(options)
-        return status or 0
+        return _COMMANDS[options.command](options) or 0
     except Error as error:
         tell(f"error: {error}")
     except MemoryError:

@@ -19,7 +19,7 @@ from ..data.counts import row_counts
 from ..data.table import Table
 from ..errors import DataError, OptionError, excerpt
 from ..evaluate.classes import Evaluation
-from ..evaluate.trials import cross_validate_observed, held_out
+from ..evaluate.trials import cross_validate_observed, score_examples
 from ..learners.cart.learner import CART
 from ..learners.cart.path_table import (
     PATH_HEADER,
@@ -36,7 +36,7 @@ from .lone_leaf import why_no_test
 from .queries import Queries
 from .same_table import learner_words
 from .terminal import display, progress, tell, warn
-from .training import chooses_alpha, describe, fitting_work, read_training, with_folds
+from .training import describe, read_training, with_folds
 
 if TYPE_CHECKING:
     from ..evaluate.trials import Result
@@ -81,22 +81,20 @@ def _learn_and_test(options: Namespace) -> _Outcome:
     learner = learner_of(options)
     if options.path and not isinstance(learner, CART):
         raise OptionError("--path is the pruning path of CART; give --algorithm cart")
-    if options.test and options.folds is not None and not (options.path or chooses_alpha(learner)):
+    if options.test and options.folds is not None and not (options.path or learner.chooses_alpha):
         raise OptionError("--folds is not allowed with --test, unless it is to choose alpha by")
     table, learner = read_training(options, learner)
-    if learner.algorithm == "forest":
-        learner = replace(learner, seed=options.seed)
+    if learner.draws:
+        learner = with_folds(replace(learner, seed=options.seed), table, options.folds)
     folds = _usual_folds(table) if options.folds is None else options.folds
     path_learner = learner  # differs if --path is wanted of a learner whose alpha is fixed
-    if isinstance(learner, CART) and chooses_alpha(learner):
-        choosing = replace(learner, seed=options.seed)
-        learner = path_learner = with_folds(choosing, table, options.folds)
-    elif isinstance(learner, CART) and options.path:
-        choosing = replace(learner, alpha="cv", seed=options.seed)
-        path_learner = with_folds(choosing, table, options.folds)
+    if options.path and not learner.chooses_alpha:
+        path_learner = with_folds(
+            replace(learner, alpha="cv", seed=options.seed), table, options.folds
+        )
     with progress() as state, processes(options.jobs, "--jobs") as executor, naming(options.data):
-        work = fitting_work(table, learner) * (1 if options.test else folds)
-        work += 0 if path_learner is learner else fitting_work(table, path_learner)
+        work = learner.work(table) * (1 if options.test else folds)
+        work += 0 if path_learner is learner else path_learner.work(table)
         state.start("fitting", work if options.test or not executor else 0)
         if options.test is None:
             plain, costs = replace(table, costs=()), class_weight_of(options)
@@ -131,7 +129,7 @@ def _test_on(path: str, tree: Model, options: Namespace, training: Table | None)
         state.start("testing")
         examples = (each for b in queries for each in zip(b.rows, b.labels, b.weights))
         costs = class_weight_of(options) if is_saved else None
-        result = held_out(tree, state.counting(examples), costs, training)
+        result = score_examples(tree, state.counting(examples), costs, training)
     if isinstance(result, Evaluation) and not any(map(any, result.confusion[: len(tree.classes)])):
         with naming(path):
             raise DataError(

@@ -4,11 +4,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 from ..accelerated.fitting import quick_grower
 from ..data.table import Table
-from ..learners.base import TreeLearner
+from ..learners.base import EnsembleLearner, TreeLearner
 from ..learners.c45.learner import C45
 from ..learners.chaid import CHAID
 from ..learners.chaid.reasons import consider_merging
@@ -24,22 +23,20 @@ _BY_SIDES = "--algorithm cart --missing side"
 
 def why_no_test(model: Model, table: Table) -> str:
     """Say why a model answers the same for every row."""
-    learner: Any = getattr(model.learner, "cart", model.learner)  # that of its members
+    learner = model.learner.cart if isinstance(model.learner, EnsembleLearner) else model.learner
+    assert isinstance(learner, TreeLearner)
     rows = learner.start(model.learner.usable(table), quick_grower())
     found = _why_no_search(rows, learner)
     reason, advice = found or _why_none_was_kept(rows, learner, model.learner)
-    return f"{_name(model.learner)} made no test, because {reason}; {advice}"
-
-
-def _name(learner: Learner) -> str:
-    return "C4.5" if isinstance(learner, C45) else type(learner).__name__
+    return f"{model.learner.title} made no test, because {reason}; {advice}"
 
 
 def _why_no_search(rows: Rows, learner: TreeLearner) -> tuple[str, str] | None:
     if rows.is_pure() and 0 in rows.table.costs:
         return "only one class has a cost above 0", "check --class-weight"
     if rows.is_pure():
-        return learner.why_no_search(rows).replace("its", "the"), "check --target"
+        kind = "class" if rows.table.classes else "number"
+        return f"all the rows have one {kind}", "check --target"
     if learner.max_depth == 0:
         return "the maximum depth is 0", "raise --max-depth"
     if getattr(learner, "max_leaves", None) == 1:
@@ -70,7 +67,8 @@ def _why_none_was_kept(rows: Rows, learner: TreeLearner, asked: Learner) -> tupl
     reason = f"at the root {choice.reason}{details}"
     if isinstance(learner, C45):
         return reason, _way_to_a_test(rows.table, learner)
-    return reason, "lower --min-gain" if "min_gain" in choice.reason else "lower --min-leaf"
+    has_offer = any(each.offer for each in choice.appraisals)
+    return reason, "lower --min-gain" if has_offer else "lower --min-leaf"
 
 
 def _why_undone(rows: Rows, learner: TreeLearner, asked: Learner) -> tuple[str, str]:
@@ -80,7 +78,7 @@ def _why_undone(rows: Rows, learner: TreeLearner, asked: Learner) -> tuple[str, 
         return reason, _laxer(learner, ["prune", "collapse"])
     if learner is asked:
         return "its tests were not worth their price, and were pruned", "try --alpha 0"
-    if asked.algorithm == "forest" and rows.table.costs:
+    if asked.draws and rows.table.costs:
         return "the costs left one class in every bag", "bring those of --class-weight closer"
     return "no tree found one in what it had to learn", "try --algorithm cart"
 

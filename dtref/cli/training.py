@@ -6,7 +6,6 @@ from __future__ import annotations
 from argparse import Namespace
 from dataclasses import replace
 from itertools import chain
-from math import fsum
 
 from ..api.remarks import lesser_remarks, remarks
 from ..api.weight_scale import scaled_up
@@ -34,7 +33,7 @@ _QUICK_FIT = 1000  # rows
 def read_training(options: Namespace, learner: Learner) -> tuple[Table, Learner]:
     """Read the table with its costs and orders, and warn while there is still time to stop."""
     class_weight = class_weight_of(options)
-    if isinstance(learner, CART) and not chooses_alpha(learner):
+    if isinstance(learner, CART) and not learner.chooses_alpha:
         for name in given_options(options, ["learner_folds", "learner_seed"]):
             tell(f"warning: --{name} has no effect without --alpha cv or 1se")
     with progress() as state:
@@ -53,27 +52,13 @@ def read_training(options: Namespace, learner: Learner) -> tuple[Table, Learner]
     return table, learner
 
 
-def chooses_alpha(learner: Learner) -> bool:
-    return isinstance(learner, CART) and isinstance(learner.alpha, str)
-
-
 def with_folds(learner: Learner, table: Table, folds: int | None) -> Learner:
     """Give a learner that chooses alpha its folds: by default ten, or one for each row if fewer."""
-    if not (isinstance(learner, CART) and chooses_alpha(learner)):
+    if not (isinstance(learner, CART) and learner.chooses_alpha):
         return learner
     if folds is None:
         folds = folds_to_fill(learner, table)
     return replace(learner, folds=folds)
-
-
-def fitting_work(table: Table, learner: Learner) -> float:
-    """Return the weight that will reach leaves, in all the trees that one fit grows."""
-    times = learner.folds if isinstance(learner, CART) and chooses_alpha(learner) else 1
-    if learner.algorithm == "forest":  # costs add no picks
-        return fsum(table.weights) * getattr(learner, "trees", 1)
-    times *= getattr(learner, "rounds", 1)
-    is_for_each_class = learner.algorithm == "boosting" and len(table.classes) > 2
-    return fsum(table.fitting_weights()) * times * (len(table.classes) if is_for_each_class else 1)
 
 
 def describe(table: Table) -> None:

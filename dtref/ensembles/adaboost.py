@@ -32,7 +32,7 @@ from ..measures import TOLERANCE
 from ..model.ensemble import Ensemble, Member
 from ..model.learner import Missing
 from ..predict import answer
-from .base import CartEnsemble, weighed, within_limits
+from .base import CartEnsemble, checked_members, checked_rate, weighed, within_limits
 
 _LEAST_SHARE = 2**-52  # of the weight: no row may vanish
 
@@ -42,6 +42,9 @@ class AdaBoost(CartEnsemble):
     """For classes only."""
 
     algorithm: ClassVar[str] = "adaboost"
+    title: ClassVar[str] = "AdaBoost"
+    names_classes: ClassVar[bool] = True
+    has_softmax: ClassVar[bool] = True
     rounds: int = 50
     rate: float = 1.0
     max_depth: int | None = 1
@@ -53,18 +56,30 @@ class AdaBoost(CartEnsemble):
         if not table.classes:
             raise OptionError("AdaBoost needs classes; for a number, use boosting or a forest")
         table = self.cart.usable(weighed(table))
-        classes, reasons = len(set(table.labels)), [""]
-        members = within_limits(self._rounds(table, classes, grower, reasons), self.rounds)
+        classes = len(set(table.labels))
+        members = within_limits(self._rounds(table, classes, grower), self.rounds)
+        error, stopped = members[-1].error or 0.0, ""
+        if reason := _why_stop(error, classes):
+            stopped = f"round {len(members)} {reason}"
+            if error and len(members) > 1:  # a useless tree is kept only if it is the first
+                members = members[:-1]
         votes = fsum(member.vote for member in members)
         divisor = votes * max(classes - 1, 1) ** 2 / classes
-        return replace(empty, members=members, divisor=divisor, stopped=reasons[-1])
+        return replace(empty, members=members, divisor=divisor, stopped=stopped)
 
     def shortened(self, members: int) -> AdaBoost:
         return replace(self, rounds=min(members, self.rounds))
 
-    def _rounds(
-        self, table: Table, classes: int, grower: Grower, reasons: list[str]
-    ) -> Iterator[Member]:
+    def work(self, table: Table) -> float:
+        return table.total_weight * self.rounds
+
+    def __post_init__(self) -> None:
+        """Refuse options that are out of range."""
+        super().__post_init__()
+        self.set_checked("rounds", checked_members("rounds", self.rounds))
+        self.set_checked("rate", checked_rate(self.rate))
+
+    def _rounds(self, table: Table, classes: int, grower: Grower) -> Iterator[Member]:
         rows, actual = range(len(table)), table.targets()
         weights, total = table.weights, fsum(table.weights)
         for done in range(self.rounds):
@@ -73,14 +88,18 @@ class AdaBoost(CartEnsemble):
             named = answers_by_row(answer, tree, table, rows)
             wrong = [named[row] != actual[row] for row in rows]
             error = fsum(w for w, is_wrong in zip(weights, wrong) if is_wrong) / fsum(weights)
-            if error == 0 or error >= 1 - 1 / classes - TOLERANCE:
-                why = "was no better than chance" if error else "made no error"
-                reasons.append(f"round {done + 1} {why}")
-                if error == 0 or done == 0:
-                    yield Member(tree, 1.0, error)
+            if _why_stop(error, classes):
+                yield Member(tree, 1.0, error)
                 return
             vote = self.rate * (log((1 - error) / error) + log(classes - 1))
             yield Member(tree, vote, error)
             shrunk = [w if is_wrong else w * exp(-vote) for w, is_wrong in zip(weights, wrong)]
             scale = total / fsum(shrunk)
             weights = tuple(weight * scale for weight in shrunk)
+
+
+def _why_stop(error: float, classes: int) -> str:
+    """Say why a round with this error is the last; nothing if it need not be."""
+    if error == 0:
+        return "made no error"
+    return "was no better than chance" if error >= 1 - 1 / classes - TOLERANCE else ""

@@ -7,7 +7,7 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from ..base import limits
 from ..data.counts import merged
@@ -31,13 +31,15 @@ class CartEnsemble(EnsembleLearner):
     """A learner whose trees are CART's, unpruned."""
 
     missing_rules: ClassVar[tuple[str, ...]] = ("side", "fractional", "drop")
+    criterion: Literal["gini", "gain"] = "gini"  # not an option of those whose trees give numbers
 
     @cached_property
     def cart(self) -> CART:
         """The learner of its members."""
-        criterion: Any = getattr(self, "criterion", "gini")
         missing: Any = "side" if self.missing == "side" else "fractional"  # rows are dropped once
-        return CART(criterion, min_leaf=self.min_leaf, max_depth=self.max_depth, missing=missing)
+        return CART(
+            self.criterion, min_leaf=self.min_leaf, max_depth=self.max_depth, missing=missing
+        )
 
     @abstractmethod
     def build(self, table: Table, empty: Ensemble, grower: Grower, executor: Any) -> Ensemble:
@@ -62,15 +64,23 @@ class CartEnsemble(EnsembleLearner):
     def __post_init__(self) -> None:
         """Refuse options that are out of range."""
         super().__post_init__()
-        one_of("criterion", getattr(self, "criterion", "gini"), ("gini", "gain"))
-        for name in {"trees", "rounds"} & vars(self).keys():
-            self.set_checked(name, whole(name, getattr(self, name), 1))
-            if getattr(self, name) > limits.MEMBERS:
-                raise OptionError(f"{name} is over the limit of {limits.MEMBERS:,}")
-        if "rate" in vars(self):
-            self.set_checked("rate", amount("rate", vars(self)["rate"]))
-            if not 0 < vars(self)["rate"] <= _HIGHEST_RATE:
-                raise OptionError(f"rate must be above 0 and at most {_HIGHEST_RATE:,}")
+        one_of("criterion", self.criterion, ("gini", "gain"))
+
+
+def checked_members(name: str, given: object) -> int:
+    """Return a number of trees or rounds."""
+    members = whole(name, given, 1)
+    if members > limits.MEMBERS:
+        raise OptionError(f"{name} is over the limit of {limits.MEMBERS:,}")
+    return members
+
+
+def checked_rate(given: object) -> float:
+    """Return the factor on each round's vote."""
+    rate = amount("rate", given)
+    if not 0 < rate <= _HIGHEST_RATE:
+        raise OptionError(f"rate must be above 0 and at most {_HIGHEST_RATE:,}")
+    return rate
 
 
 def weighed(table: Table) -> Table:

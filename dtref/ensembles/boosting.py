@@ -44,7 +44,7 @@ from ..model.learner import Missing
 from ..model.tree import Tree
 from ..rows import Weights
 from ..trees import Test
-from .base import CartEnsemble, weighed, within_limits
+from .base import CartEnsemble, checked_members, checked_rate, weighed, within_limits
 from .losses import Standing
 
 _Leaves = dict[int, Weights]  # the rows of each leaf, by its position in the tree
@@ -57,6 +57,9 @@ class Boosting(CartEnsemble):
     """For a number, by squared error; or for classes, by log loss."""
 
     algorithm: ClassVar[str] = "boosting"
+    title: ClassVar[str] = "Gradient boosting"
+    has_softmax: ClassVar[bool] = True
+    adds_steps: ClassVar[bool] = True
     rounds: int = 100
     rate: float = 0.1
     max_depth: int | None = 3
@@ -75,6 +78,16 @@ class Boosting(CartEnsemble):
 
     def shortened(self, members: int) -> Boosting:
         return replace(self, rounds=min(members, self.rounds))
+
+    def work(self, table: Table) -> float:
+        trees_in_a_round = len(table.classes) if len(table.classes) > 2 else 1
+        return table.total_weight * self.rounds * trees_in_a_round
+
+    def __post_init__(self) -> None:
+        """Refuse options that are out of range."""
+        super().__post_init__()
+        self.set_checked("rounds", checked_members("rounds", self.rounds))
+        self.set_checked("rate", checked_rate(self.rate))
 
     def _rounds(
         self, table: Table, model: Ensemble, moved: Sequence[int], grower: Grower

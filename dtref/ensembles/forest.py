@@ -19,7 +19,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from math import isqrt
+from math import fsum, isqrt
 from typing import Any, ClassVar, Literal
 
 from ..accelerated.fitting import quick_grower
@@ -36,7 +36,7 @@ from ..rows import Offer
 from ..tables import Attribute
 from ..trees import Test
 from .bags import Urn
-from .base import CartEnsemble, within_limits
+from .base import CartEnsemble, checked_members, within_limits
 from .out_of_bag import ByCopy, OutOfBagScore, answers_outside
 
 
@@ -45,6 +45,7 @@ class Forest(CartEnsemble):
     """For classes or a number. Its answer is the mean of its trees' probabilities or numbers."""
 
     algorithm: ClassVar[str] = "forest"
+    title: ClassVar[str] = "Random forest"
     trees: int = 100
     features: int | None = None  # to draw of p attributes: sqrt(p), or for a number p / 3
     seed: int = 0
@@ -122,6 +123,13 @@ class Forest(CartEnsemble):
     def shortened(self, members: int) -> Forest:
         return replace(self, trees=min(members, self.trees))
 
+    @property
+    def draws(self) -> bool:
+        return True
+
+    def work(self, table: Table) -> float:
+        return fsum(table.weights) * self.trees  # costs add no picks
+
     def to_draw(self, table: Table) -> int:
         attributes = len(table.attributes)
         return self.features or max(isqrt(attributes) if table.classes else attributes // 3, 1)
@@ -129,6 +137,7 @@ class Forest(CartEnsemble):
     def __post_init__(self) -> None:
         """Refuse options that are out of range."""
         super().__post_init__()
+        self.set_checked("trees", checked_members("trees", self.trees))
         self.set_checked("seed", checked_seed(self.seed))
         if self.features is not None:
             self.set_checked("features", whole("features", self.features, 1))

@@ -9,11 +9,12 @@ from typing import Any, Literal
 
 from ..api.answers import classify, estimate, probabilities
 from ..api.catalogue import Algorithm
+from ..base.misses import Misses
 from ..base.words import show_names
 from ..data.costs import ClassWeight
 from ..data.frames import to_list
 from ..discretize import Thresholds
-from ..measures import Criterion, variance
+from ..measures import Criterion, centred
 from ..model.classes import class_matcher
 from ..model.learner import Learner, Missing
 from .arrays import (
@@ -102,18 +103,42 @@ class TreeClassifier(TreeEstimator):
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
-        self.max_leaves, self.numeric = max_leaves, numeric
-        self.random_state, self.n_jobs = random_state, n_jobs
-        self.algorithm, self.nominal, self.j48 = algorithm, nominal, j48
-        self.criterion, self.min_leaf, self.max_depth = criterion, min_leaf, max_depth
-        self.missing, self.thresholds, self.discretize = missing, thresholds, discretize
-        self.alpha, self.confidence, self.prune, self.raising = alpha, confidence, prune, raising
-        self.collapse, self.binary, self.laplace = collapse, binary, laplace
-        self.mdl, self.snap, self.min_split, self.min_gain = mdl, snap, min_split, min_gain
-        self.folds, self.seed, self.class_weight = folds, seed, class_weight
-        self.ordinal, self.bonferroni, self.bins = ordinal, bonferroni, bins
-        self.alpha_merge, self.alpha_split = alpha_merge, alpha_split
-        self.trees, self.features, self.rounds, self.rate = trees, features, rounds, rate
+        self.algorithm = algorithm
+        self.criterion = criterion
+        self.min_leaf = min_leaf
+        self.max_depth = max_depth
+        self.missing = missing
+        self.thresholds = thresholds
+        self.discretize = discretize
+        self.alpha = alpha
+        self.confidence = confidence
+        self.prune = prune
+        self.raising = raising
+        self.collapse = collapse
+        self.binary = binary
+        self.laplace = laplace
+        self.mdl = mdl
+        self.snap = snap
+        self.nominal = nominal
+        self.min_split = min_split
+        self.min_gain = min_gain
+        self.folds = folds
+        self.seed = seed
+        self.class_weight = class_weight
+        self.ordinal = ordinal
+        self.alpha_merge = alpha_merge
+        self.alpha_split = alpha_split
+        self.bonferroni = bonferroni
+        self.bins = bins
+        self.trees = trees
+        self.features = features
+        self.rounds = rounds
+        self.rate = rate
+        self.j48 = j48
+        self.max_leaves = max_leaves
+        self.numeric = numeric
+        self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> TreeClassifier:
         """Learn a tree, kept as `tree_`. A row of weight 0 is left out, as scikit-learn expects."""
@@ -187,13 +212,25 @@ class TreeRegressor(TreeEstimator):
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
-        self.max_leaves, self.numeric = max_leaves, numeric
-        self.random_state, self.n_jobs = random_state, n_jobs
-        self.algorithm, self.nominal = algorithm, nominal
-        self.min_leaf, self.max_depth, self.missing = min_leaf, max_depth, missing
-        self.alpha, self.min_split, self.min_gain = alpha, min_split, min_gain
-        self.folds, self.seed, self.ordinal = folds, seed, ordinal
-        self.trees, self.features, self.rounds, self.rate = trees, features, rounds, rate
+        self.algorithm = algorithm
+        self.min_leaf = min_leaf
+        self.max_depth = max_depth
+        self.missing = missing
+        self.alpha = alpha
+        self.nominal = nominal
+        self.min_split = min_split
+        self.min_gain = min_gain
+        self.folds = folds
+        self.seed = seed
+        self.ordinal = ordinal
+        self.trees = trees
+        self.features = features
+        self.rounds = rounds
+        self.rate = rate
+        self.max_leaves = max_leaves
+        self.numeric = numeric
+        self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> TreeRegressor:
         """Learn a tree, kept as `tree_`. A row of weight 0 is left out, as scikit-learn expects."""
@@ -212,6 +249,12 @@ class TreeRegressor(TreeEstimator):
         predicted = to_list(self.predict(X), "numbers")
         actual = numbers_in(y, len(predicted))
         weights = sample_weights(sample_weight, len(predicted))
-        squares = [w * (a - p) * (a - p) for w, a, p in zip(weights, actual, predicted)]
-        error, spread = fsum(squares) / fsum(weights), variance(actual, weights)
-        return 1 - error / spread if spread else float(not error)
+        mean, _ = centred(actual, weights)
+        error, spread = Misses(), Misses()
+        for number, answer, weight in zip(actual, predicted, weights):
+            error.add(number - answer, weight)
+            spread.add(number - mean, weight)
+        if not spread.root:
+            return float(not error.root)
+        unexplained = error.root / spread.root
+        return 1 - unexplained * unexplained

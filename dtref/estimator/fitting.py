@@ -9,8 +9,9 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
+from .. import induce
 from ..api import catalogue
-from ..api.fitting import fit
+from ..api.fitting import fit, or_default
 from ..api.remarks import remarks
 from ..api.weight_scale import scaled_up
 from ..base.options import name_list
@@ -101,20 +102,18 @@ def _class_weight(model: TreeEstimator, classes: Sequence[Any]) -> Any:
 def _learner(model: TreeEstimator) -> Learner:
     given = model.get_params().items()
     options = {n: value for n, value in given if value is not None and n not in _NOT_THE_LEARNERS}
-    record: dict[str, Any] = {}
-    if isinstance(model.algorithm, Learner):
-        options["algorithm"] = model.algorithm.algorithm
-        record = catalogue.learner_to_json(model.algorithm)
-    learner = catalogue.learner_from_json({**record, **options})
-    draws = learner.algorithm == "forest" or isinstance(getattr(learner, "alpha", 0), str)
-    if model.random_state is None or "seed" in options or not draws:
+    if isinstance(model.algorithm, (Learner, induce.ID3)):
+        learner = catalogue.with_options(or_default(options.pop("algorithm")), options)
+    else:
+        learner = catalogue.learner_from_json(options)
+    if model.random_state is None or "seed" in options or not learner.draws:
         return learner
-    return catalogue.learner_from_json({**record, **options, "seed": _seed(model.random_state)})
+    return replace(learner, seed=_seed(model.random_state))
 
 
 def _with_folds(model: TreeEstimator, learner: Learner, table: Table) -> Learner:
     """Use fewer folds than ten to choose alpha by, if there are fewer rows and none were asked."""
-    if not (isinstance(learner, CART) and isinstance(learner.alpha, str)):
+    if not (isinstance(learner, CART) and learner.chooses_alpha):
         return learner
     if sum(row_counts(table.weights)) == 1:
         raise DataError("alpha cannot be chosen from 1 sample; give more rows, or a number")

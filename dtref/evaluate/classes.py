@@ -50,7 +50,7 @@ class Evaluation(InContext, Displayable):
 
     def to_json(self) -> dict[str, Any]:
         """Return the figures as plain lists and dicts."""
-        later = {name: getattr(self, name) for name in ("auc", "cost", "baseline_cost")}
+        optional = {name: getattr(self, name) for name in ("auc", "cost", "baseline_cost")}
         return {
             "method": self.method,
             "accuracy": self.accuracy,
@@ -62,7 +62,7 @@ class Evaluation(InContext, Displayable):
             "recall": list(self.recall.values()),
             "f1": list(self.f1.values()),
             **({"weighted": True} if self.weighted else {}),
-            **{name: exact_number(value) for name, value in later.items() if value is not None},
+            **{name: exact_number(value) for name, value in optional.items() if value is not None},
             **context_json(self),
         }
 

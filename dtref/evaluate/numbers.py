@@ -15,12 +15,13 @@ from typing import Any
 from ..api.answers import estimate
 from ..base.display import Displayable
 from ..base.grid import align
+from ..base.misses import Misses
 from ..base.words import counted
 from ..errors import DataError
 from ..model.either import Model
 from ..predict import Row
 from ..tables import show_number
-from .context import InContext, Misses, context_json, context_lines, ratio, show_rate
+from .context import InContext, context_json, context_lines, ratio, show_rate
 
 _FIGURES = ("rmse", "mae", "r2", "baseline_rmse", "baseline_mae", "baseline_r2")
 

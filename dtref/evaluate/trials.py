@@ -10,7 +10,7 @@ from operator import truediv
 from random import Random
 from typing import TYPE_CHECKING, Any, cast
 
-from ..api.fitting import fit_observed
+from ..api.fitting import fit_observed, or_default
 from ..api.identifiers import refuse_identifiers
 from ..base.random_stream import checked_seed
 from ..base.workers import in_order
@@ -81,7 +81,7 @@ def cross_validate_observed(
     """Cross-validate, telling the observer of each step. Also return the tree of all the rows."""
     table = full_table(table)
     parts = _folds(table, whole("folds", folds, 2), whole("seed", seed))
-    whole_tree = fit_observed(with_costs(table, class_weight), learner, observer, executor)
+    whole_tree = _fit(with_costs(table, class_weight), learner, observer, executor)
     named = dict(zip(table.classes, whole_tree.costs)) or None
     costs = class_weight if isinstance(class_weight, str) else named
     jobs = [(fold, whole_tree.learner, costs, None if executor else observer) for fold in parts]
@@ -111,10 +111,10 @@ def holdout(tree: Model, table: Table, *, class_weight: ClassWeight = None) -> R
             f"the tree is for {tree.task}, but {excerpt(table.target)} was read for {table.task}; "
             f"read the table with task={tree.task!r}, target={excerpt(tree.target)}"
         )
-    return held_out(tree, _examples(tree, table), class_weight, None)
+    return score_examples(tree, _examples(tree, table), class_weight, None)
 
 
-def held_out(
+def score_examples(
     tree: Model, examples: Iterable[_Case], class_weight: ClassWeight, training: Table | None
 ) -> Result:
     """Test a tree on any number of rows, none of which is kept."""
@@ -161,14 +161,18 @@ def _score_in_leaves(tree: Model) -> float | None:
 def _fit_without(
     table: Table, fold: Fold, learner: Any, costs: ClassWeight, observer: Observer | None
 ) -> Model:
-    """Fit to the other rows. Alpha is chosen by no more folds than they can fill."""
+    """Fit to the other rows."""
     training = _as_if_read_alone(all_but(table, range(len(table)), fold))
     if isinstance(costs, dict):
         costs = {label: cost for label, cost in costs.items() if label in training.classes}
-    training = with_costs(training, costs)
-    if isinstance(getattr(learner, "alpha", 0), str):
-        learner = replace(learner, folds=folds_to_fill(learner, training))
-    return fit_observed(training, learner, observer)
+    return _fit(with_costs(training, costs), learner, observer, None)
+
+
+def _fit(table: Table, learner: Any, observer: Observer | None, executor: Executor | None) -> Model:
+    """Fit, choosing alpha by no more folds than the rows can fill."""
+    if or_default(learner, table.task).chooses_alpha:
+        learner = replace(learner, folds=folds_to_fill(learner, table))
+    return fit_observed(table, learner, observer, executor)
 
 
 def _folds(table: Table, folds: int, seed: int) -> list[Fold]:
@@ -209,6 +213,13 @@ def _examples(tree: Model, table: Table) -> Iterator[_Case]:
         if len(similar) == 1 and similar[0] not in [each.name for each in tree.attributes]:
             columns[name] = columns[similar[0]]
     target = tree.target if tree.target in columns else table.target
+    if target != tree.target and any(
+        folded(each.name) == folded(target) for each in tree.attributes
+    ):
+        raise DataError(
+            f"the table lacks the target, {excerpt(tree.target)}; its own is {excerpt(target)}, "
+            "which the model has as an attribute"
+        )
     matched = [*tree.tested.values(), *([class_attribute(tree, target)] if tree.classes else ())]
     for attribute in matched:
         if fold_case and attribute.type == NOMINAL and attribute.name in columns:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..data.intake import full_table
 from ..data.table import Table
 from ..model.ensemble import Ensemble
-from ..model.learner import Learner
+from ..model.learner import Combining, Learner
 from ..model.ties import falls_short
 from ..model.tree import Tree
 from ..model.validation import Validation
@@ -27,7 +27,11 @@ PLAINLY = Grower()
 
 
 class TreeLearner(Learner, ABC):
-    """A way to choose a node's test, and perhaps to prune. `best` is all that a new one needs."""
+    """A way to choose a node's test, and perhaps to prune.
+
+    A new one is a frozen dataclass with an `algorithm`, the options `min_leaf`, `max_depth` and
+    `missing`, and the method `best`.
+    """
 
     def learn(self, table: Any, grower: Grower = PLAINLY, choose: Choose | None = None) -> Tree:
         """Grow a tree, prune it and label its nodes. An ensemble may have its own `choose`."""
@@ -91,7 +95,7 @@ class TreeLearner(Learner, ABC):
         return None
 
 
-class EnsembleLearner(Learner, ABC):
+class EnsembleLearner(Combining, ABC):
     """A way to grow many trees, whose answers are combined."""
 
     @abstractmethod
@@ -99,6 +103,11 @@ class EnsembleLearner(Learner, ABC):
         self, table: Any, grower: Grower = PLAINLY, executor: Executor | None = None
     ) -> Ensemble:
         """Fit an ensemble. The executor changes nothing but the time."""
+
+    @property
+    @abstractmethod
+    def cart(self) -> TreeLearner:
+        """The learner of its members."""
 
     @abstractmethod
     def shortened(self, members: int) -> EnsembleLearner:

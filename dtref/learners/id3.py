@@ -46,6 +46,7 @@ class ID3(TreeLearner, induce.ID3, _FirstOptions):
     """
 
     algorithm: ClassVar[str] = "id3"
+    title: ClassVar[str] = "ID3"
     extras: ClassVar[tuple[str, ...]] = ("min_split", "min_gain")
     missing: Missing = "fractional"  # or "drop", which first removes each row with a missing cell
     min_split: float = 0  # a node that weighs less is a leaf

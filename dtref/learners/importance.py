@@ -29,10 +29,8 @@ def feature_importance(tree: Model) -> dict[str, float]:
     expect_model(tree)
     if isinstance(tree, Tree):
         return _as_shares(_falls(tree))
-    is_added = tree.learner.algorithm == "boosting"
-    each = [
-        (m.vote, _falls(m.tree) if is_added else feature_importance(m.tree)) for m in tree.members
-    ]
+    measure = _falls if tree.learner.adds_steps else feature_importance
+    each = [(member.vote, measure(member.tree)) for member in tree.members]
     names = [attribute.name for attribute in tree.attributes]
     return _as_shares({name: fsum(vote * parts[name] for vote, parts in each) for name in names})
 

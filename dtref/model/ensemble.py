@@ -15,11 +15,9 @@ from ..data.attribute import Attribute
 from ..data.reading import Reading
 from ..tables import Label, show_name, show_number
 from .fitted import Fitted
-from .learner import Learner
+from .learner import Combining
 from .tree import Node, Tree
 from .voting import Voting
-
-_TITLES = {"forest": "Random forest", "adaboost": "AdaBoost", "boosting": "Gradient boosting"}
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ class Ensemble(Fitted):
     attributes: tuple[Attribute, ...]
     target: str
     classes: tuple[Label, ...]  # none in regression
-    learner: Learner
+    learner: Combining
     root: Node  # all the training rows, as one leaf
     members: tuple[Member, ...]
     start: tuple[float, ...]
@@ -74,11 +72,11 @@ class Ensemble(Fitted):
     @property
     def names_classes(self) -> bool:
         """Whether a member gives its whole vote to one class."""
-        return self.learner.algorithm == "adaboost"
+        return self.learner.names_classes
 
     @property
     def has_softmax(self) -> bool:
-        return bool(self.classes) and self.learner.algorithm != "forest"
+        return bool(self.classes) and self.learner.has_softmax
 
     @property
     def leaves(self) -> int:
@@ -110,7 +108,7 @@ class Ensemble(Fitted):
         """Give its size, and what the fit found out about it."""
         nodes = sum(len(member.tree.nodes) for member in self.members)
         lines = [
-            f"{_TITLES[self.learner.algorithm]} for {show_name(self.target)}: "
+            f"{self.learner.title} for {show_name(self.target)}: "
             f"{counted(len(self.members), 'tree')}, {counted(nodes, 'node')}, depth {self.depth}"
         ]
         if self.out_of_bag:

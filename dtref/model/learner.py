@@ -18,6 +18,8 @@ class Learner(Stored):
     """The options of an algorithm, in a frozen dataclass."""
 
     algorithm: ClassVar[str]
+    title: ClassVar[str] = "The learner"  # its name in a sentence
+    resists_many_values: ClassVar[bool] = False  # so a column of noise cannot win by having them
     missing_rules: ClassVar[tuple[str, ...]] = ("fractional", "drop")  # the usual one first
     extras: ClassVar[tuple[str, ...]] = ()  # options that are worth a mention only when set
     min_leaf: float
@@ -71,6 +73,20 @@ class Learner(Stored):
         return described
 
     @property
+    def chooses_alpha(self) -> bool:
+        """Whether it cross-validates, to decide how far to prune."""
+        return False
+
+    @property
+    def draws(self) -> bool:
+        """Whether it draws rows at random, and so has a `seed`."""
+        return self.chooses_alpha
+
+    def work(self, table: Table) -> float:
+        """Return the weight that will reach leaves, in all the trees that one fit grows."""
+        return table.total_weight
+
+    @property
     def voting(self) -> Voting:
         """How the leaves of its trees answer."""
         return Voting(unseen_is_missing=self.missing == "side")
@@ -79,3 +95,11 @@ class Learner(Stored):
     def impurity(self) -> str:
         """The impurity that it lowers: "gain" for entropy, or "gini"."""
         return "gini" if getattr(self, "criterion", None) == "gini" else "gain"
+
+
+class Combining(Learner):
+    """What an ensemble keeps of its learner: how the members' answers are put together too."""
+
+    names_classes: ClassVar[bool] = False  # a member gives its whole vote to one class
+    has_softmax: ClassVar[bool] = False  # the scores are not yet probabilities
+    adds_steps: ClassVar[bool] = False  # a member corrects those before it, and is no model alone

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dtref
-from dtref.estimator import TreeClassifier
+from dtref.estimator import TreeClassifier, TreeRegressor
 from dtref.evaluate import cross_validate, holdout
 from dtref.evaluate.trials import stratified_folds
 
@@ -126,3 +126,43 @@ def test_parameters_weights_and_codes():
 def test_the_estimator_refuses(action, words):
     with refuses(words):
         action(TreeClassifier())
+
+
+def test_holdout_never_scores_against_an_attribute():
+    rows = [[1, 5, 10], [2, 5, 20], [3, 5, 30]]
+    tree = dtref.fit(dtref.Table.from_rows(rows, ["area", "age", "price"], task="regression"))
+    without = dtref.Table.from_rows([row[:2] for row in rows], ["area", "age"], task="regression")
+    with refuses("the table lacks the target, 'price'"):
+        holdout(tree, without)
+    renamed = dtref.Table.from_rows(rows, ["area", "age", "paid"], task="regression")
+    assert holdout(tree, renamed).rmse == 0
+
+
+def test_cross_validation_chooses_alpha_by_as_many_folds_as_the_rows_fill():
+    table = dtref.Table.from_rows(list(zip(range(8), "aaaabbbb")), ["x", "y"])
+    assert cross_validate(table, dtref.CART(alpha="cv"), folds=2).leaves == 2
+
+
+def test_an_estimator_keeps_the_class_of_its_learner():
+    class Never(dtref.CART):
+        def best(self, rows, attributes):
+            return None
+
+    rows, labels = [[1], [2], [3], [4]], list("aabb")
+    tree = TreeClassifier(Never(), max_depth=3).fit(rows, labels).tree_
+    assert (tree.leaves, type(tree.learner), tree.learner.max_depth) == (1, Never, 3)
+    assert TreeClassifier(dtref.induce.ID3()).fit(rows, labels).tree_.leaves == 2
+    with refuses("'prune' does not apply to cart"):
+        TreeClassifier(Never(), prune=False).fit(rows, labels)
+
+
+@pytest.mark.parametrize("scale", [1e-170, 1, 1e200])
+def test_r2_does_not_depend_on_the_scale(scale):
+    """Answering 0 for 1 and 3 misses by 10 in squares, where their mean misses by 2."""
+    model = TreeRegressor().fit([[1], [2]], [0, 0])
+    assert model.score([[1], [2]], [scale, 3 * scale]) == pytest.approx(1 - 10 / 2)
+
+
+def test_simplify_is_true_or_false():
+    with refuses("simplify must be True or False"):
+        dtref.to_rules(dtref.fit(dtref.sample("weather")), simplify="false")

@@ -184,7 +184,7 @@ def test_numeric_reads_them_to_fit_and_to_predict():
 
 def test_few_numbers_as_text_are_categories_and_so_are_codes():
     assert "numbers are given as text" in Table.from_rows(from_a_reader(NUMERALS[:10])).notes[0]
-    for cells in (["1", "2", "3"] * 4, [*NUMERALS, "007"], [*NUMERALS, "A1"]):
+    for cells in (["1", "2", "3"] * 4, [*NUMERALS, "02134"], [*NUMERALS, "A1"]):
         table = Table.from_rows(from_a_reader(cells))
         assert (table.attributes[0].type, table.notes) == ("nominal", ())
 
@@ -198,3 +198,10 @@ def test_a_target_of_many_amounts_needs_a_task(kind):
     assert line(cells, prices, task="regression", numeric="class").targets()[0] == 100.5
     whole = line(cells, map(kind, range(22)))
     assert (len(whole.classes), "looks like a measurement" in whole.notes[0]) == (22, True)
+
+
+def test_amounts_that_are_padded_with_zeros_are_numbers_as_text_too():
+    rows = from_a_reader([f"{n * 7:03}" for n in range(12)])
+    with refuses("numbers are given as text"):
+        Table.from_rows(rows)
+    assert Table.from_rows(rows, numeric="x").cells[0][:3] == (0, 7, 14)

@@ -265,6 +265,15 @@ def test_a_folder_with_a_users_work_in_it_is_not_updated(cli, tmp_path, write, n
     assert (status, f"'{name}' was edited or added" in said, mine.read_text()) == (2, True, "mine")
 
 
+def test_nor_is_one_with_a_link_to_a_folder_in_it(cli, tmp_path):
+    cli("vendor", "trees")
+    (tmp_path / "mine").mkdir()
+    link = tmp_path / "trees" / "link"
+    link.symlink_to(tmp_path / "mine", target_is_directory=True)
+    status, _, said = cli("vendor", "trees")
+    assert (status, "'link' was edited or added" in said, link.is_dir()) == (2, True, True)
+
+
 def test_nothing_is_overwritten_but_an_earlier_copy(cli, tmp_path, write):
     (tmp_path / "full").mkdir()
     (tmp_path / "empty").mkdir()

@@ -27,7 +27,7 @@ from ..ordinal import with_orders
 from ..queries import UNWEIGHTED
 from ..same_table import table_words
 from ..terminal import display, progress, tell, warn
-from ..training import chooses_alpha, describe
+from ..training import describe
 
 FAILED_CHECK = 1
 
@@ -66,7 +66,7 @@ def check_command(options: Namespace) -> int:
             class_weight=class_weight_of(options),
         )
     describe(table)
-    if chooses_alpha(learner):
+    if learner.chooses_alpha:
         tell("the tree is checked at the alpha that it records; the choice of that is not checked")
     if not verdict and not options.json:
         learner, costs = checking.as_recorded(tree, learner, table) if own else (learner, None)

@@ -64,7 +64,6 @@ def read_csv(
     if not has_header and one_column:  # a blank first line is a row too
         line = skip + 1
     has_blank_cells = one_column and not _is_double_spaced(start)
-
     refuses_header = has_header and _is_unlike_data(sheet.header, records[1:])
 
     def entries() -> Iterator[Line]:
@@ -85,8 +84,10 @@ def _is_unlike_data(header: Sequence[str], sample: Sequence[Line]) -> bool:
 
     With just two names it could be data, if each is a number or a value of some other row.
     """
-    if len(set(header)) > 2 or len(header) == 1:
-        return len(header) > 1
+    if len(header) == 1:
+        return False
+    if len(set(header)) > 2:
+        return True
     others = {pair for _, cells in sample if cells != header for pair in enumerate(cells)}
     words = [pair for pair in enumerate(header) if pair[1] and not looks_ordered(pair[1])]
     return not others.issuperset(words)

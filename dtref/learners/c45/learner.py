@@ -43,6 +43,8 @@ class C45(TreeLearner):
     """
 
     algorithm: ClassVar[str] = "c45"
+    title: ClassVar[str] = "C4.5"
+    resists_many_values: ClassVar[bool] = True
     extras: ClassVar[tuple[str, ...]] = ("j48",)
     confidence: float = 0.25  # J48's -C; lower prunes more
     min_leaf: float = 2  # -M

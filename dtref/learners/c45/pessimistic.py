@@ -63,6 +63,11 @@ def collapse_subtrees(root: Draft, observer: Observer) -> None:
 def estimated_errors(weights: Counts, confidence: float) -> float:
     """Return the upper limit, at this confidence, of the errors of a leaf.
 
+    For a leaf of weight n with e errors, let f = (e + 0.5) / n, and z be the `deviate`:
+
+        limit = n * (f + z*z/(2*n) + z * sqrt(f/n - f*f/n + z*z/(4*n*n))) / (1 + z*z/n)
+        limit = n * (1 - confidence ** (1 / n)), if it has no errors
+
     >>> round(estimated_errors([6, 0], 0.25), 3), round(estimated_errors([9, 5], 0.25), 3)
     (1.238, 6.761)
     """

@@ -51,9 +51,14 @@ class CART(TreeLearner):
     """
 
     algorithm: ClassVar[str] = "cart"
+    title: ClassVar[str] = "CART"
     extras: ClassVar[tuple[str, ...]] = (
-        *("min_split", "min_gain", "max_leaves"),
-        *("folds", "seed", "ordinal"),
+        "min_split",
+        "min_gain",
+        "max_leaves",
+        "folds",
+        "seed",
+        "ordinal",
     )
     missing_rules: ClassVar[tuple[str, ...]] = ("fractional", "side", "drop")
     criterion: Literal["gini", "gain"] = "gini"
@@ -67,6 +72,13 @@ class CART(TreeLearner):
     seed: int = 0
     ordinal: Sequence[str] = ()  # nominal attributes that may be cut only in their values' order
     max_leaves: int | None = None  # if given, the leaf that gains most is always split next
+
+    @property
+    def chooses_alpha(self) -> bool:
+        return isinstance(self.alpha, str)
+
+    def work(self, table: Table) -> float:
+        return table.total_weight * (self.folds if self.chooses_alpha else 1)
 
     def usable(self, table: Table) -> Table:
         """Return the table to learn from: under `missing="side"`, with its stand-ins."""

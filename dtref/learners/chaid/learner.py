@@ -49,6 +49,8 @@ class CHAID(TreeLearner):
     """Many-way tests, made only where they are significant. There is no pruning."""
 
     algorithm: ClassVar[str] = "chaid"
+    title: ClassVar[str] = "CHAID"
+    resists_many_values: ClassVar[bool] = True
     missing_rules: ClassVar[tuple[str, ...]] = ("category", "drop")
     alpha_merge: float = 0.05  # 1 merges nothing
     alpha_split: float = 0.05
