@@ -48,7 +48,8 @@ def to_frame(data: Any, names: Any = None, shared_keys: bool = False, noun: str 
     if labels is None:
         frame = _from_rows(to_list(data, noun), names, shared_keys)
         for name, cells in frame.columns.items():
-            frame.bits.update(zip([name], _bits(data, cells)))
+            if bits := _bits(data, cells):
+                frame.bits[name] = bits
         return frame
     labels = list(labels)
     texts = ["_".join(filter(None, map(str, x))) if type(x) is tuple else str(x) for x in labels]
@@ -64,7 +65,8 @@ def to_frame(data: Any, names: Any = None, shared_keys: bool = False, noun: str 
         series = data.iloc[:, place] if hasattr(type(data), "iloc") else data[labels[place]]
         frame.columns[name] = to_list(series, f"cells of {excerpt(name)}")
         frame.categories.update(zip([name], _categories(series)))
-        frame.bits.update(zip([name], _bits(series, frame.columns[name])))
+        if bits := _bits(series, frame.columns[name]):
+            frame.bits[name] = bits
     lengths = set(map(len, frame.columns.values()))
     if not any(lengths):
         raise DataError("the table has no rows or no columns; give at least one of each")
@@ -117,13 +119,13 @@ def _categories(series: Any) -> list[Any]:
     return [[each if isinstance(each, (str, int, float, date)) else str(each) for each in order]]
 
 
-def _bits(source: Any, cells: Sequence[Any]) -> list[int]:
-    """Return [32] or [16] if a column, or else its first cell, is of such floats; otherwise []."""
+def _bits(source: Any, cells: Sequence[Any]) -> int | None:
+    """Return 32 or 16 if a column, or else its first cell, is of such floats."""
     first = next((cell for cell in cells if plain(cell) is not None), None)
     for each in (source, first):
         if found := _NARROW.match(str(getattr(each, "dtype", getattr(each, "type", "")))):
-            return [16 if found[1] else 32]
-    return []
+            return 16 if found[1] else 32
+    return None
 
 
 def _numbered(count: int) -> list[str]:
