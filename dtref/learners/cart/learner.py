@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
@@ -14,7 +14,7 @@ from ...errors import OptionError, amount, one_of, whole
 from ...measures import majority
 from ...model.groups import Groups
 from ...model.learner import Missing
-from ...model.ties import VARIANCE, exactly_best
+from ...model.ties import VARIANCE, exactly_best, tied_best
 from ...model.validation import Validation
 from ...rows import Offer
 from ...tables import NOMINAL, Attribute
@@ -90,14 +90,19 @@ class CART(TreeLearner):
 
     def best(self, rows: Rows, attributes: Sequence[Attribute]) -> Offer | None:
         """Choose as ID3 does: the first of the highest scores, even if that is 0."""
-        crosstabs = rows.crosstabs(searched(rows, attributes))
+        _, tied = self.contest(rows, rows.crosstabs(searched(rows, attributes)))
+        return self.completed(tied[0], rows) if tied else None
+
+    def contest(
+        self, rows: Rows, crosstabs: Iterable[Crosstab]
+    ) -> tuple[list[Offer | None], list[Offer]]:
+        """Return each attribute's offer, if it has one, and the offers that tie for the best."""
         if isinstance(rows, NumberRows):
-            ranked = offers_for_numbers(rows, crosstabs, self.min_leaf, self.ordinal)
-            best = next((offer for offer, is_best in ranked if is_best), None)
-        else:
-            offers = [offer for offer in map(self.offer, crosstabs) if offer]
-            best = exactly_best(offers, self.criterion)
-        return best and self.completed(best, rows)
+            ranked = list(offers_for_numbers(rows, crosstabs, self.min_leaf, self.ordinal))
+            tied = [offer for offer, is_best in ranked if offer and is_best]
+            return [offer for offer, _ in ranked], tied
+        offers = list(map(self.offer, crosstabs))
+        return offers, tied_best([offer for offer in offers if offer], self.criterion)
 
     def completed(self, offer: Offer, rows: Rows) -> Offer:
         """Say where a test sends what no row here shows: missing cells, and absent values."""
