@@ -1,6 +1,7 @@
 """Exported Python, and SQL on SQLite, equal `classify`. The other targets are in `runtimes`."""
 
 import ast
+import json
 import re
 import sqlite3
 from contextlib import closing
@@ -223,3 +224,30 @@ def test_booleans_and_codes_however_they_are_stored(values, cells):
         == labels(on_sqlite(tree, rows))
         == ["a"] * 3
     )
+
+
+@both_dialects
+@pytest.mark.parametrize("learner", [dtref.ID3(), dtref.CART(), dtref.CART(missing="side")])
+@pytest.mark.parametrize("values", [["NY", "NY "], [" NY", "NY"], ["", " "], [" NY", "NY "]])
+def test_values_that_differ_only_in_their_spaces_stay_apart(values, learner, dialect):
+    cells = [*values, "LA"]
+    tree, rows = fit(line(cells, "abc"), learner), [{"x": cell} for cell in cells]
+    assert labels(on_python(tree, rows)) == labels(on_sqlite(tree, rows, dialect)) == list("abc")
+
+
+@pytest.mark.parametrize("missing", ["side", "fractional"])
+def test_sql_refuses_a_step_that_overflows(missing):
+    table = line([1, 2], [0, 100], task="regression")
+    document = fit(table, dtref.Boosting(1, missing=missing)).to_json()
+    document["members"][0]["vote"] = 1e308
+    with refuses("overflows", dtref.ModelError):
+        export(dtref.loads(json.dumps(document)), "sql")
+
+
+def test_sql_refuses_a_step_that_overflows_only_for_an_unseen_value():
+    table = line("uv", [0, 100], task="regression")
+    document = fit(table, dtref.Boosting(1, missing="fractional")).to_json()
+    document["members"][0]["vote"] = 10
+    document["members"][0]["nodes"][0]["mean"] = 1e308
+    with refuses("overflows", dtref.ModelError):
+        export(dtref.loads(json.dumps(document)), "sql")

@@ -19,6 +19,7 @@ ODD_TABLES = {
     "long integers": line([2**62 + 1, 2**62 + 2, -(2**62) - 1], "aba"),
     "tied": line([*"uuuuuvvvv"], "aaabbbbbb"),
     "wide": line(map(str, range(90)), "ab" * 45, nominal="x"),
+    "spaces": line(["NY", "NY ", " NY", "", " "], "abcde"),
     "one leaf": line("u", "a"),
 }
 

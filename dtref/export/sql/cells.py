@@ -69,7 +69,8 @@ class Cells:
         matched = self._lookup(trimmed, by_number, last)
         matched = self._lookup(f"lower({bare})", spellings.lowered, matched)
         matched = self._lookup(bare, others, matched)
-        if matched == last:
+        is_changed_by_trimming = any(value != value.strip() for value in attribute.values)
+        if matched == last and not is_changed_by_trimming:
             return last
         return f"CASE WHEN {text} IN ({values}) THEN {text}\n    ELSE {matched} END"
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from math import ulp
+from math import isfinite, ulp
 
 from ...errors import ModelError, excerpt
 from ...tables import Label
@@ -51,8 +51,15 @@ def sql_strings(texts: Iterable[str], dialect: str) -> str:
     return ", ".join(sql_string(text, dialect) for text in texts) or "NULL"
 
 
+def require_finite(number: float) -> None:
+    """Refuse an infinity, as when a tree's vote is multiplied by a step that is too large."""
+    if not isfinite(number):
+        raise ModelError("a tree's vote times its answer overflows, and SQL cannot hold the result")
+
+
 def sql_number(number: float, dialect: str) -> str:
     """Return an exact literal. SQLite misrounds some decimals, so there those become products."""
+    require_finite(number)
     if number == int(number) and abs(number) < 2**63:
         return str(int(number))
     if float(number) != number:

@@ -14,6 +14,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import isqrt
 
+from .literals import require_finite
+
 _WALK = """(
     WITH RECURSIVE walk (node, share, steps) AS (
       SELECT {root}, CAST(1 AS DOUBLE PRECISION), CAST('' AS TEXT)
@@ -58,7 +60,11 @@ SCAN = """,
 
 
 def steps_text(pairs: Iterable[tuple[int, float]]) -> str:
-    return "'" + "".join(f"{node:>8}{share!r:>24}" for node, share in pairs) + "'"
+    steps = []
+    for node, share in pairs:
+        require_finite(share)
+        steps.append(f"{node:>8}{share!r:>24}")
+    return "'" + "".join(steps) + "'"
 
 
 def walk_query(steps: Sequence[str], result: str, root: int = 0) -> str:
