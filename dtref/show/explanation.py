@@ -139,6 +139,8 @@ def explain(
     >>> "info = 4/14 × 0 + 5/14 × 0.971 + 5/14 × 0.971 = 0.694" in text
     True
     """
+    if isinstance(learner, EnsembleLearner) and member is None:
+        _refuse_without_a_member(cuts=cuts, attributes=attributes)
     is_unasked = depth is None and cuts is None and attributes is None
     cuts = whole("cuts", _DEFAULT_CUTS if cuts is None else cuts, 1)
     attributes = whole("attributes", _DEFAULT_ATTRIBUTES if attributes is None else attributes, 1)
@@ -177,6 +179,13 @@ def explain(
     links = {} if log.is_given else _links(tree, log)
     may_abridge = is_unasked and "table" not in record and not is_worksheet
     return Explanation(tree, record, links, is_worksheet, may_abridge)
+
+
+def _refuse_without_a_member(**limits: int | None) -> None:
+    """An ensemble's rounds open no nodes, so a limit on nodes would do nothing."""
+    for name, limit in limits.items():
+        if limit is not None:
+            raise OptionError(f"{name} applies to one tree; name a member (--member), or drop it")
 
 
 def _of_ensemble(table: Table, learner: EnsembleLearner, node: str | None) -> Explanation:

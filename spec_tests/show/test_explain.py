@@ -13,7 +13,18 @@ from dtref.oracle.problem import Problem
 from dtref.show import explain
 from dtref.tables import show_name
 
-from ..support import AWKWARD, GOLDEN, TENNIS, awkward_table, chain, close, data, line, plain
+from ..support import (
+    AWKWARD,
+    GOLDEN,
+    TENNIS,
+    awkward_table,
+    chain,
+    close,
+    data,
+    line,
+    plain,
+    refuses,
+)
 from ..support.strategies import awkward_tables, learners, tables, to_table
 
 pytestmark = pytest.mark.untraced
@@ -236,3 +247,38 @@ def test_an_attribute_without_a_test_says_why(table, learner):
             [],
             [a.name for a in table.attributes],
         )
+
+
+@pytest.mark.parametrize(("labels", "can_miss"), [("ab" * 6, False), ("abc" * 4, True)])
+def test_one_ordering_can_miss_the_best_subset_only_with_three_classes(labels, can_miss):
+    text = words(line("abcdefghijkl", labels), CART(), depth=0)
+    assert ("That can miss the best subset" in text) == can_miss
+    assert ("finds the best subset, unless min_leaf forbids it" in text) != can_miss
+
+
+def test_an_ensembles_rows_tell_a_question_mark_from_a_missing_cell():
+    explanation = explain(line(["?", None, "b"], "ynn"), dtref.AdaBoost(1))
+    (member,) = json.loads(explanation.render("json"))["members"]
+    assert {row["cells"][0] for row in member["rows"]} == {"?", None, "b"}
+    rows = " ".join(str(explanation).split("Tree 1")[1].split())
+    assert ' "?" y ' in rows
+    assert " ? n " in rows
+
+
+def test_chaid_tells_missing_cells_from_a_value_that_is_named_like_them():
+    explanation = explain(line(["(missing)", None, "b"], "ynn"), dtref.CHAID(1, 1))
+    (merger,) = json.loads(explanation.render("json"))["nodes"][0]["attributes"]
+    assert [each["name"] for each in merger["categories"]] == ["(missing)", "b", "(missing)'"]
+
+
+@pytest.mark.parametrize("limit", ["cuts", "attributes"])
+def test_a_limit_on_an_ensembles_nodes_needs_a_member(limit):
+    table, learner = data("tennis"), dtref.AdaBoost(3)
+    with refuses(f"{limit} applies to one tree", dtref.OptionError):
+        explain(table, learner, **{limit: 1})
+    assert words(table, learner, member=1, **{limit: 1}) != words(table, learner, member=1)
+
+
+def test_the_page_of_a_whole_ensemble_needs_no_member(cli):
+    status, page, _ = cli("explain", TENNIS, "--algorithm", "adaboost", "--format", "html")
+    assert (status, "All the trees" in page) == (0, True)

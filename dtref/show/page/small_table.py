@@ -39,10 +39,11 @@ def table_grid(table: dict[str, Any], chosen: Sequence[Sequence[Any]] | None = N
     is_weighted = any(weight != 1 for _, weight in chosen)
     rows = [["row", *map(show_name, table["columns"]), *["weight"] * is_weighted]]
     for number, weight in chosen:
-        cells = map(_show_cell, table["rows"][number - 1])
+        cells = map(show_cell, table["rows"][number - 1])
         rows.append([str(number), *cells, *[show_weight(weight)] * is_weighted])
     return Grid(rows, left=range(1, len(table["columns"]) + 1))
 
 
-def _show_cell(cell: str | None) -> str:
+def show_cell(cell: str | None) -> str:
+    """Write a missing cell as ?, and so the text ? in quotes."""
     return "?" if cell is None else '"?"' if cell == "?" else show_name(cell)

@@ -56,7 +56,6 @@ def names_of_scores(record: Record) -> tuple[str, str, str]:
 class AttributeStory(Story):
     """Works out any attribute at one node of a record."""
 
-    ordering = "by share of the heaviest class. That can miss the best subset."
     gain_key = "gain"  # the gain that competes
     lists_ratios = True  # of cuts, if tests are ranked by their ratio
 
@@ -93,9 +92,8 @@ class AttributeStory(Story):
         if "scan" in offer:
             yield from self.scan(offer, offer["scan"])
         if offer.get("ordered_by_share"):
-            yield Words(
-                f"With over 10 values, only the cuts of one ordering are tried: {self.ordering}"
-            )
+            order = self.ordering(offer)
+            yield Words(f"With over 10 values, only the cuts of one ordering are tried: {order}")
         if offer.get("subsets_tried", 0) > 1:
             yield from self._subsets(offer)
         if offer.get("unknown"):
@@ -103,6 +101,16 @@ class AttributeStory(Story):
         if offer["test"]:
             yield from self.contingency(offer)
         yield from self.scoring(offer)
+
+    def ordering(self, offer: Record) -> str:
+        """Say how an attribute's many values are ordered, and whether that is enough."""
+        totals = map(fsum, zip(*(branch["weights"] for branch in offer["branches"])))
+        if len([total for total in totals if total]) > 2:
+            return "by share of the heaviest class. That can miss the best subset."
+        return (
+            "by share of the heaviest class. With two classes that finds the best subset, unless "
+            "min_leaf forbids it."
+        )
 
     def scoring(self, offer: Record) -> Iterator[Block]:
         yield Lines(list(self.formulas(offer)))

@@ -15,7 +15,8 @@ from .node import NodeStory
 class NumberStory(NodeStory):
     """Figures have six digits, as the target may have any scale."""
 
-    ordering = "by their mean. That finds the best subset, unless min_leaf forbids it."
+    def ordering(self, offer: Record) -> str:
+        return "by their mean. That finds the best subset, unless min_leaf forbids it."
 
     def opening(self) -> Iterator[Block]:
         node, total, mean = self.node, show_weight(self.total), self.answer()

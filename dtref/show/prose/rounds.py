@@ -11,6 +11,7 @@ from ...measures import TOLERANCE
 from ...model.ensemble import Ensemble
 from ...tables import show_name, show_number
 from ..page.blocks import Block, Grid, Heading, Lines, Words
+from ..page.small_table import show_cell
 from ..working.nodes import Record
 from ..working.rounds import OPENED, ROWS_LISTED
 
@@ -61,7 +62,7 @@ class RoundsStory:
         figures = self.row_figures()
         rows = [[*names, *figures.values(), ""]]
         for row in member["rows"]:
-            cells = map(show_name, row["cells"][:_COLUMNS_LISTED])
+            cells = map(show_cell, row["cells"][:_COLUMNS_LISTED])
             rows.append([*cells, *(_shown(row[key]) for key in figures), self.remark(row)])
         return Grid(rows, left=(len(names) + len(figures),))
 

@@ -15,7 +15,7 @@ from ...tables import NOMINAL, Attribute, show_name
 from ..page.blocks import Block, Grid, Heading, Lines, Words, terms
 from ..page.small_table import WORKSHEET_TABLE, table_grid
 from ..working.by_learner import VALUES_LISTED
-from ..working.nodes import Record
+from ..working.nodes import Record, name_of_missing
 from .attribute import AFTER, impurity_formula, names_of_scores
 from .c45 import MDL_NOTE
 from .pruning import how_errors_are_estimated
@@ -127,14 +127,16 @@ class Worksheet:
         lines = [self._formula(f"{self.impurity}({each.removeprefix('= ')})") for each in answers]
         average = terms([f"{_SHARE} × {BLANK}"] * len(answers))
         lines += [f"{AFTER[self.impurity]} = {average} = {BLANK}"]
-        has_missing = None in self._cells(attribute) and self.learner["missing"] != "drop"
-        fall = f"{_SHARE} × ({BLANK} - {BLANK})" if has_missing else f"{BLANK} - {BLANK}"
+        is_shared_out = self.has_missing_cells(attribute, under="fractional")
+        fall = f"{_SHARE} × ({BLANK} - {BLANK})" if is_shared_out else f"{BLANK} - {BLANK}"
         lines += [f"{self.gain} = {fall} = {BLANK}"]
         if is_cut and self.is_charged():
             lines += [f"MDL charge = log2({BLANK} cuts) / {BLANK} = {BLANK}"]
             lines += [f"charged gain = {BLANK} - {BLANK} = {BLANK}"]
         if "gain ratio" in self.scores:
-            shares = [_SHARE] * (len(answers) + has_missing)
+            shares = [_SHARE] * len(answers)
+            if is_shared_out:
+                shares.append(_SHARE)
             lines += [f"split info = {impurity_formula('entropy', shares)} = {BLANK}"]
             lines += [f"gain ratio = {BLANK} / {BLANK} = {BLANK}"]
         yield Lines(lines)
@@ -147,6 +149,10 @@ class Worksheet:
         shares = [_SHARE] * len(self.classes)
         return f"{name} = {impurity_formula(self.impurity, shares)} = {BLANK}"
 
+    def has_missing_cells(self, attribute: Attribute, under: str) -> bool:
+        """Tell whether an attribute lacks some cells, and the learner has this rule for them."""
+        return self.learner["missing"] == under and None in self._cells(attribute)
+
     def _cells(self, attribute: Attribute) -> set[str | None]:
         table = self.record.get("table")
         if not table:
@@ -155,7 +161,10 @@ class Worksheet:
 
     def _cuts(self, attribute: Attribute) -> Iterator[Block]:
         """Leave a column for each gap between two values."""
-        gaps = min(len(self._cells(attribute) - {None}) or 6, _MOST_BLANK_LINES) - 1
+        values = len(self._cells(attribute) - {None}) or 6
+        if self.has_missing_cells(attribute, under="side"):
+            values += 1  # for the cut between known and missing
+        gaps = min(values, _MOST_BLANK_LINES) - 1
         for done in range(0, gaps, _CUTS_ACROSS):
             header = ["threshold", *[BLANK] * min(gaps - done, _CUTS_ACROSS)]
             yield _blank_grid(header, ["at most", "above", self.gain])
@@ -181,10 +190,14 @@ class C45Worksheet(Worksheet):
 
 class CartWorksheet(Worksheet):
     def two_way_tests(self, attribute: Attribute) -> list[str]:
-        if not 1 < len(attribute.values) <= VALUES_LISTED:
+        values = list(attribute.values)
+        is_ordinal = attribute.name in self.learner.get("ordinal", ())
+        if self.has_missing_cells(attribute, under="side") and not is_ordinal:
+            values.append(name_of_missing(attribute))
+        if not 1 < len(values) <= VALUES_LISTED:
             return [BLANK * 2] * 3
-        first, *others = attribute.values
-        if attribute.name in self.learner.get("ordinal", ()):
+        first, *others = values
+        if is_ordinal:
             return [show_names([first, *others[:n]]) for n in range(len(others))]
         ways = (some for size in range(len(others)) for some in combinations(others, size))
         return [show_names([first, *some]) for some in ways]

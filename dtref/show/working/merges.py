@@ -13,7 +13,7 @@ from ...learners.rows import Rows
 from ...measures import majority
 from ...tables import Attribute
 from .log import Watcher
-from .nodes import Record, Working
+from .nodes import Record, Working, name_of_missing
 
 
 class ChaidWorking(Working):
@@ -39,11 +39,15 @@ def _merger_record(merger: Merger) -> Record:
 
     def name(group: Group) -> str:
         known = [each for each in group if each is not None]
-        words = [show_names(known, 6)] * bool(known)
-        if known and not attribute.values:
+        words = []
+        if known and attribute.values:
+            words.append(show_names(known, 6))
+        elif known:
             ends = dict.fromkeys(map(attribute.show, (known[0], known[-1])))
-            words = [f"{'edges' if known[1:] else 'edge'} {' to '.join(ends)}"]
-        return ", ".join(words + ["(missing)"] * (None in group))
+            words.append(f"{'edges' if known[1:] else 'edge'} {' to '.join(ends)}")
+        if None in group:
+            words.append(name_of_missing(attribute))
+        return ", ".join(words)
 
     return {
         "attribute": attribute.name,

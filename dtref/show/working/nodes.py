@@ -221,6 +221,14 @@ def name_of(test: Test) -> str:
     return condition(test, 0) if _is_two_way(test) else show_name(test.attribute.name)
 
 
+def name_of_missing(attribute: Attribute) -> str:
+    """Name an attribute's missing cells as one more value, unlike any that it has."""
+    name = "(missing)"
+    while name in attribute.positions:
+        name += "'"
+    return name
+
+
 def _is_two_way(test: Test) -> bool:
     return isinstance(test, Cuts) or subset_of(test) is not None
 

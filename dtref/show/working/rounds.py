@@ -64,7 +64,7 @@ class Rounds:
         for row, weight in zip(table.rows(), table.weights):
             *cells, target = row.values()
             yield {
-                "cells": ["?" if cell is None else spelling(cell) for cell in cells],
+                "cells": [None if cell is None else spelling(cell) for cell in cells],
                 "target": target,
                 "weight": weight,
                 "answer": trace(self.model.members[number].tree, row).label,
