@@ -155,9 +155,18 @@ def flatten(model: Model) -> Flat:
                 node.votes = [(node.verdict, 1.0)]
         present = [k for k, weight in enumerate(model.root.weights) if weight and model.has_softmax]
         combination = Combination(roots, model.start, model.divisor, model.names_classes, present)
-    described = model.target, model.classes, model.attributes, list(model.tested.values())
-    ties = bool(margin), margin or TOLERANCE
-    return Flat(*described, nodes, model.depth, *ties, is_sided, combination)
+    return Flat(
+        target=model.target,
+        classes=model.classes,
+        columns=model.attributes,
+        tested=list(model.tested.values()),
+        nodes=nodes,
+        depth=model.depth,
+        scans=bool(margin),
+        tolerance=margin or TOLERANCE,
+        is_sided=is_sided,
+        combination=combination,
+    )
 
 
 def _flat_nodes(tree: Tree, first: int, output: int) -> Iterator[FlatNode]:

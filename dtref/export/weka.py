@@ -10,8 +10,11 @@ from ..data.attribute import DATE
 from ..errors import ModelError, excerpt
 from ..learners.c45.j48 import exceeds, training_errors
 from ..learners.c45.learner import C45
+from ..learners.cart.learner import CART
+from ..learners.chaid.learner import CHAID
 from ..model.either import Model
 from ..model.groups import subset_of
+from ..model.learner import Learner
 from ..model.tree import Node, Tree
 from ..trees import Cuts, Test
 
@@ -21,9 +24,8 @@ _LONGEST_TEXT = 200_000_000
 def to_weka(tree: Model) -> str:
     """Return J48's text. Names are never quoted in it, and a date is milliseconds since 1970."""
     learner = tree.learner
-    if not isinstance(tree, Tree) or learner.algorithm == "chaid":
+    if not isinstance(tree, Tree) or isinstance(learner, CHAID):
         raise ModelError(f"J48's text has no form for {learner.algorithm}; use another format")
-    pruned = learner.prune if isinstance(learner, C45) else bool(getattr(learner, "alpha", 0))
     binary = isinstance(learner, C45) and learner.binary
     indents = sum(4 * depth for depth, _, _, _ in tree.branches())
     texts = [
@@ -32,10 +34,17 @@ def to_weka(tree: Model) -> str:
     ]
     if indents + sum(map(len, texts)) > _LONGEST_TEXT:
         raise ModelError("the tree is too large for J48's indented text; use the model file")
-    lines = [f"J48 {'pruned' if pruned else 'unpruned'} tree", "-" * 18, _leaf(tree.nodes[0])]
+    title = "J48 pruned tree" if _prunes(learner) else "J48 unpruned tree"
+    lines = [title, "-" * 18, _leaf(tree.nodes[0])]
     lines += ["|   " * depth + text for (depth, _, _, _), text in zip(tree.branches(), texts)]
     lines += ["", f"Number of Leaves  : \t{tree.leaves}", ""]
     return "\n".join([*lines, f"Size of the tree : \t{len(tree.nodes)}", ""])
+
+
+def _prunes(learner: Learner) -> bool:
+    if isinstance(learner, C45):
+        return learner.prune
+    return isinstance(learner, CART) and bool(learner.alpha)
 
 
 def _answer(tree: Tree, position: int, binary: bool) -> str:

@@ -17,37 +17,72 @@ from .strict_json import finite, list_of, required
 
 def ensemble_from_json(document: Mapping[str, Any], bare: Tree) -> Ensemble:
     """Read the members. `bare` has the model's columns and learner, and no nodes."""
-    learner: Any = bare.learner
-    (root,) = nodes_from_json([required(document, "root", dict)], bare)
-    start = tuple(finite({"start": each}, "start") for each in required(document, "start", list))
-    divisor, records = finite(document, "divisor"), list_of(document, "members", dict)
-    if len(start) != len(root.weights) or not any(root.weights) or divisor <= 0:
-        raise ModelError("it needs a 'start' for each score, and a 'root' and 'divisor' above 0")
+    # A copy of dtref may lack ensembles/, but then it has refused this model's learner already.
+    from ..ensembles.base import CartEnsemble  # type: ignore[import, unused-ignore]
+    from ..ensembles.boosting import Boosting  # type: ignore[import, unused-ignore]
+    from ..ensembles.forest import Forest  # type: ignore[import, unused-ignore]
+
+    learner, model = bare.learner, _without_members(document, bare)
+    assert isinstance(learner, CartEnsemble)
+    records = list_of(document, "members", dict)
     if sum(len(required(record, "nodes", list)) for record in records) > limits.ENSEMBLE_NODES:
         raise ModelError(f"the members have over the limit of {limits.ENSEMBLE_NODES:,} nodes")
-    columns = bare.attributes, bare.target, bare.classes
-    model = Ensemble(
-        *columns, learner, root, (), start, divisor, None, "", bare.reading, bare.costs
-    )
-    if learner.algorithm == "forest" and not len(records) == divisor == learner.trees:
+    if isinstance(learner, Forest) and not len(records) == model.divisor == learner.trees:
         raise ModelError("a forest needs as many 'members' as 'trees', and that 'divisor'")
-    members, is_step = [], learner.algorithm == "boosting"
+    bare_member = replace(bare, learner=learner.cart, costs=())
+    members = []
     for number, record in enumerate(records, 1):
         try:
-            tree = replace(bare, learner=learner.cart, costs=())
-            output = required(record, "output", int) if is_step else 0
-            if not 0 <= output < len(start) or finite(record, "vote") <= 0:
-                raise ModelError("it needs a 'vote' above 0, and an 'output' among the scores")
-            tree = replace(tree, target=step_name(model, output), classes=()) if is_step else tree
-            tree = replace(tree, nodes=nodes_from_json(list_of(record, "nodes", dict), tree))
-            error = finite(record, "error") if model.names_classes else None
-            members.append(Member(tree, finite(record, "vote"), error, output))
+            members.append(_member(record, model, bare_member, isinstance(learner, Boosting)))
         except Error as fault:
             raise ModelError(f"member {number}: {fault}") from None
-    if "out_of_bag" in document:
-        found = required(document, "out_of_bag", dict)
-        score = None if found.get("score") is None else abs(finite(found, "score"))
-        counts = (required(found, key, int) for key in ("rows", "left_out"))
-        model = replace(model, out_of_bag=OutOfBag(score, *counts))
-    stopped = required(document, "stopped", str) if "stopped" in document else ""
-    return replace(model, members=tuple(members), stopped=stopped, first_version=bare.first_version)
+    return replace(
+        model,
+        members=tuple(members),
+        out_of_bag=_out_of_bag(document),
+        stopped=required(document, "stopped", str) if "stopped" in document else "",
+    )
+
+
+def _without_members(document: Mapping[str, Any], bare: Tree) -> Ensemble:
+    (root,) = nodes_from_json([required(document, "root", dict)], bare)
+    start = tuple(finite({"start": each}, "start") for each in required(document, "start", list))
+    divisor = finite(document, "divisor")
+    if len(start) != len(root.weights) or not any(root.weights) or divisor <= 0:
+        raise ModelError("it needs a 'start' for each score, and a 'root' and 'divisor' above 0")
+    return Ensemble(
+        attributes=bare.attributes,
+        target=bare.target,
+        classes=bare.classes,
+        learner=bare.learner,
+        root=root,
+        members=(),
+        start=start,
+        divisor=divisor,
+        reading=bare.reading,
+        costs=bare.costs,
+        first_version=bare.first_version,
+    )
+
+
+def _member(record: Mapping[str, Any], model: Ensemble, bare: Tree, is_step: bool) -> Member:
+    """Read one member. In gradient boosting its tree answers with a step for one of the scores."""
+    output = required(record, "output", int) if is_step else 0
+    if not 0 <= output < len(model.start) or finite(record, "vote") <= 0:
+        raise ModelError("it needs a 'vote' above 0, and an 'output' among the scores")
+    if is_step:
+        bare = replace(bare, target=step_name(model, output), classes=())
+    tree = replace(bare, nodes=nodes_from_json(list_of(record, "nodes", dict), bare))
+    error = finite(record, "error") if model.names_classes else None
+    return Member(tree=tree, vote=finite(record, "vote"), error=error, output=output)
+
+
+def _out_of_bag(document: Mapping[str, Any]) -> OutOfBag | None:
+    if "out_of_bag" not in document:
+        return None
+    record = required(document, "out_of_bag", dict)
+    return OutOfBag(
+        score=None if record.get("score") is None else abs(finite(record, "score")),
+        rows=required(record, "rows", int),
+        left_out=required(record, "left_out", int),
+    )

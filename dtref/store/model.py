@@ -107,8 +107,17 @@ def model_from_json(document: Any) -> Model:
     if reading.fold_case:
         attributes = ignoring_case(attributes)
     costs = numbers_of(document, "class_weight", len(classes)) if "class_weight" in document else ()
-    history = reading, costs, validation_of(document), first_version_of(document)
-    tree = Tree(attributes, target, classes, (), learner, *history)
+    tree = Tree(
+        attributes=attributes,
+        target=target,
+        classes=classes,
+        nodes=(),
+        learner=learner,
+        reading=reading,
+        costs=costs,
+        validation=validation_of(document),
+        first_version=first_version_of(document),
+    )
     if is_ensemble:
         return ensemble_from_json(document, tree)
     return replace(tree, nodes=nodes_from_json(list_of(document, "nodes", dict), tree))
@@ -145,9 +154,15 @@ def validation_of(document: Mapping[str, Any]) -> Validation | None:
         return None
     record, stages = required(document, "validation", dict), []
     for stage in list_of(record, "stages", dict):
-        errors = [finite(stage, key) for key in ("training_error", "error", "standard_error")]
-        alpha, leaves = finite(stage, "alpha"), required(stage, "leaves", int)
-        stages.append(ValidatedStage(alpha, leaves, *errors))
+        stages.append(
+            ValidatedStage(
+                alpha=finite(stage, "alpha"),
+                leaves=required(stage, "leaves", int),
+                training_error=finite(stage, "training_error"),
+                error=finite(stage, "error"),
+                standard_error=finite(stage, "standard_error"),
+            )
+        )
     if finite(record, "alpha") not in [stage.alpha for stage in stages]:
         raise ModelError("the chosen 'alpha' must be that of one of the 'stages'")
     return Validation(finite(record, "alpha"), tuple(stages))

@@ -12,6 +12,7 @@ from ..data.attribute import DATE
 from ..data.columns import refuse_repeats
 from ..errors import Error, ModelError, excerpt
 from ..learners.c45.j48 import EPSILON
+from ..learners.chaid.learner import CHAID
 from ..learners.chaid.merged_tests import MergedCuts, MergedGroups
 from ..learners.chaid.significance import Significance
 from ..model.groups import Groups, SidedCuts, SidedGroups
@@ -99,8 +100,8 @@ def _test(record: Mapping[str, Any], attributes: Mapping[str, Attribute], tree: 
     if name not in attributes:
         raise ModelError(f"there is no attribute {excerpt(name)}")
     attribute = attributes[name]
-    if tree.learner.algorithm == "chaid":
-        return _merged_test(record, attribute, name in vars(tree.learner)["ordinal"])
+    if isinstance(tree.learner, CHAID):
+        return _merged_test(record, attribute, name in tree.learner.ordinal)
     if tree.unseen_is_missing:
         return _sided_test(record, attribute)
     if attribute.type != NOMINAL:

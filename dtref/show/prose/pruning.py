@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ...base.words import counted
 from ...learners.c45.pessimistic import PRUNING_SLACK, deviate
+from ...learners.cart.learner import CART
 from ...learners.cart.path_table import (
     PATH_HEADER,
     choice_in_words,
@@ -105,7 +106,8 @@ def _estimate(step: Record) -> Iterator[Block]:
 
 
 def _weakest_first(steps: Sequence[Record], tree: Tree) -> Iterator[Block]:
-    alpha = vars(tree.learner)["alpha"] or "0 and so cuts nothing"
+    assert isinstance(tree.learner, CART)
+    alpha = tree.learner.alpha or "0 and so cuts nothing"
     cost = "{:.5f}".format if tree.classes else show_number
     yield Words(
         f"A node's cost is its {'impurity' if tree.classes else 'variance'} times its share of the "
