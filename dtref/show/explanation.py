@@ -31,8 +31,7 @@ from .page.small_table import SMALL_TABLE, WORKSHEET_TABLE, rows_record, table_r
 from .pictures.svg import to_svg
 from .prose import solution
 from .prose.abridged import MOST_LINES, abridgements
-from .prose.rounds import ROUNDS_STORIES
-from .prose.worksheet import WORKSHEETS
+from .prose.by_learner import ENSEMBLE_PROSE, TREE_PROSE
 from .working.by_learner import working_for
 from .working.given_node import open_given_node
 from .working.log import FitLog, MemberWatcher, Watcher, parse_path
@@ -95,8 +94,9 @@ class Explanation:
 
     def _blocks(self, record: Record) -> list[Block]:
         if self._is_worksheet:
-            worksheet = WORKSHEETS[self.tree.learner.algorithm](record, self.tree.attributes)
-            return list(notes_once(worksheet.blocks()))
+            prose = TREE_PROSE[self.tree.learner.algorithm]
+            worksheet = prose.worksheet(record, self.tree.attributes)
+            return list(notes_once(worksheet.blocks(prose.name)))
         return list(notes_once(self._solution(record)))
 
     def _solution(self, record: Record) -> Iterator[Block]:
@@ -108,7 +108,7 @@ class Explanation:
                 record, "Rules", to_rules(self.tree), "dtref rules", rank=0.01
             )
         else:
-            yield from ROUNDS_STORIES[self.tree.learner.algorithm](record, self.tree).blocks()
+            yield from ENSEMBLE_PROSE[self.tree.learner.algorithm].story(record, self.tree).blocks()
         yield from solution.importance(record)
         yield from solution.closing(record)
 

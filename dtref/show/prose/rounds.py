@@ -152,6 +152,3 @@ class BoostingStory(RoundsStory):
             "weight": self.weight,
             "answer": "step",
         }
-
-
-ROUNDS_STORIES = {"forest": ForestStory, "adaboost": AdaBoostStory, "boosting": BoostingStory}

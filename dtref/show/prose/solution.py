@@ -12,41 +12,16 @@ from ..page.blocks import Block, Grid, Heading, Lines, Words, terms
 from ..page.small_table import table_grid
 from ..working.nodes import Record
 from .abridged import MOST_LINES
-from .c45 import C45Story
-from .merges import MergeStory
-from .node import NodeStory
+from .by_learner import ENSEMBLE_PROSE, TREE_PROSE, prose_for
 from .numbers import NumberStory
-from .pruning import c45_pruning, cart_pruning
-from .rounds import ROUNDS_STORIES
+from .story import options_in_words
 
 _LINES_SHOWN = 150
-_STORIES: dict[str, type[NodeStory | MergeStory]] = {
-    "id3": NodeStory,
-    "c45": C45Story,
-    "cart": NodeStory,
-    "chaid": MergeStory,
-}
-_PRUNINGS = {"c45": c45_pruning, "cart": cart_pruning}
-LEARNER_NAMES = {
-    "id3": "ID3",
-    "c45": "C4.5",
-    "cart": "CART",
-    "chaid": "CHAID",
-    "forest": "a random forest",
-    "adaboost": "AdaBoost",
-    "boosting": "gradient boosting",
-}
-
-
-_COSTS_AS_WEIGHTS = "A row's weight includes"
-_USE_OF_COSTS = {
-    "chaid": "In the finished tree, but not while it grows, a row's weight includes",
-    "forest": "A row's chance to be picked includes",
-}
 
 
 def introduction(record: Record) -> Iterator[Block]:
-    name = LEARNER_NAMES[record["learner"]["algorithm"]]
+    algorithm = record["learner"]["algorithm"]
+    name = prose_for(algorithm).name
     yield Heading(1, f"How {name} learns {show_name(record['target'])}")
     target = (
         f"{'Their weights' if record.get('weighted') else 'Counts'} are listed in the order of the "
@@ -56,21 +31,16 @@ def introduction(record: Record) -> Iterator[Block]:
     )
     if "class_weight" in record:
         costs = terms(list(map(show_number, record["class_weight"])), ", ")
-        use = _USE_OF_COSTS.get(record.get("member_of", record["learner"]["algorithm"]))
-        target += f" {use or _COSTS_AS_WEIGHTS} the cost of a mistake on its class: {costs}."
+        use = prose_for(record.get("member_of", algorithm)).use_of_costs
+        target += f" {use} the cost of a mistake on its class: {costs}."
     yield Words(f"The table has {counted(record['rows'], 'row')}. {target}")
     if "lines" in record["limits"]:
         yield Words("This is a shortened working. Its last lines name the flags that open more.")
     if "member" in record:
-        ensemble = ROUNDS_STORIES[record["member_of"]].member_of
+        ensemble = ENSEMBLE_PROSE[record["member_of"]].story.member_of
         yield Words(f"This is tree {record['member']:,} of {ensemble}")
     if "table" in record:
         yield table_grid(record["table"])
-
-
-def options_in_words(learner: Record) -> str:
-    options = [f"{name} {value}" for name, value in learner.items() if name != "algorithm"]
-    return f"Options: {', '.join(options)}."
 
 
 def closing(record: Record) -> Iterator[Block]:
@@ -100,12 +70,12 @@ def closing(record: Record) -> Iterator[Block]:
 
 
 def working(record: Record, tree: Tree) -> Iterator[Block]:
-    algorithm = tree.learner.algorithm
-    story = _STORIES[algorithm] if tree.classes else NumberStory
+    prose = TREE_PROSE[tree.learner.algorithm]
+    story = prose.story if tree.classes else NumberStory
     for node in record["nodes"]:
         yield from story(record, node).blocks()
-    if algorithm in _PRUNINGS and "member" not in record:
-        yield from _PRUNINGS[algorithm](record, tree)
+    if prose.pruning and "member" not in record:
+        yield from prose.pruning(record, tree)
 
 
 def listing(

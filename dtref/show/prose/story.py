@@ -22,6 +22,11 @@ def node_heading(node: Record) -> Heading:
     return Heading(2, text, f"node-{node['path']}")
 
 
+def options_in_words(learner: Record) -> str:
+    options = [f"{name} {value}" for name, value in learner.items() if name != "algorithm"]
+    return f"Options: {', '.join(options)}."
+
+
 class Story:
     """Tells one node of a record."""
 

@@ -19,8 +19,7 @@ from ..working.nodes import Record, name_of_missing
 from .attribute import AFTER, impurity_formula, names_of_scores
 from .c45 import MDL_NOTE
 from .pruning import how_errors_are_estimated
-from .solution import LEARNER_NAMES, options_in_words
-from .story import node_heading
+from .story import node_heading, options_in_words
 
 BLANK, _SHARE, _LONG = "_____", "___/___", "_" * 30
 _MOST_BLANK_LINES, _MOST_BLANK_CLASSES, _SPARE_NODES, _TREE_LINES = 30, 12, 3, 12
@@ -36,9 +35,9 @@ class Worksheet:
         self.impurity, self.gain, score = names_of_scores(record)
         self.scores = [self.gain, "split info", score] if score == "gain ratio" else [score]
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self, name: str) -> Iterator[Block]:
+        """Lay out the whole sheet, which calls the learner by `name`."""
         record, first = self.record, self.record["nodes"][0]
-        name = LEARNER_NAMES[self.learner["algorithm"]]
         yield Heading(1, f"Worksheet: how {name} learns {show_name(record['target'])}")
         yield Words(f"Name: {_LONG}")
         start = "the subtree below the given node" if first["conditions"] else "its tree"
@@ -232,9 +231,6 @@ class ChaidWorksheet(Worksheet):
                 f"adjusted p = min(1, {BLANK} × {BLANK}) = {BLANK}",
             ]
         )
-
-
-WORKSHEETS = {"id3": Worksheet, "c45": C45Worksheet, "cart": CartWorksheet, "chaid": ChaidWorksheet}
 
 
 def _answers_of(attribute: Attribute) -> list[str]:
