@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import fsum
-from typing import Any
+from typing import Any, Protocol
 
 from .. import rows as kernel
 from ..base import limits
@@ -36,6 +36,22 @@ class Crosstab(kernel.Crosstab):
 
     def neighbours(self) -> Iterable[tuple[Any, Any]]:
         return ((lower[-1], upper[0]) for lower, upper in super().neighbours())
+
+
+class ScoredCuts(Protocol):
+    """Every admissible cut of one attribute. Cut k has the first k known rows below it."""
+
+    cuts: list[int]
+    scores: list[float]  # one for each cut
+    known: float  # the weight of the rows that have a cell
+    unknown: float
+
+    @property
+    def values(self) -> Sequence[float]:
+        """The known rows' cells, from low to high."""
+
+    def crosstab(self, cuts: Sequence[int]) -> Crosstab:
+        """Return the crosstab in which only these cuts are left."""
 
 
 class Rows(kernel.Rows):
@@ -79,6 +95,10 @@ class Rows(kernel.Rows):
     def crosstabs(self, attributes: Sequence[Attribute]) -> Iterable[Crosstab]:
         """Return each attribute's crosstab. An accelerator leaves out those that cannot win."""
         return map(self.crosstab, attributes)
+
+    def scan(self, attribute: Attribute) -> ScoredCuts | None:
+        """Score every cut, if these rows' `crosstab` leaves some out, as only a quick one does."""
+        return None
 
     def share_out(self, test: Test, parts: list[Weights], unknown: Weights) -> None:
         """Share as the kernel does, unless the test has a branch for the missing cells."""

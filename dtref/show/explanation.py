@@ -17,6 +17,7 @@ from ..data.intake import full_table
 from ..data.table import Table
 from ..errors import OptionError, excerpt, one_of, whole
 from ..learners.base import EnsembleLearner
+from ..learners.c45.pessimistic import Pruning
 from ..learners.cost_complexity import Link
 from ..learners.importance import feature_importance
 from ..learners.rows import Rows
@@ -252,7 +253,7 @@ def _pruning(log: FitLog, tree: Tree) -> Record:
 def _links(tree: Tree, log: FitLog) -> dict[int, str]:
     """Find where each node of the result is worked. Pruning may have raised it from elsewhere."""
     opened = {watcher.path for watcher, _ in log.grown}
-    raises = any(getattr(step, "decision", "") == "raise" for _, step in log.pruning)
+    raises = any(isinstance(step, Pruning) and step.decision == "raise" for _, step in log.pruning)
     watchers, links = {0: Watcher(log)}, {}
     for position, node in enumerate(tree.nodes):
         watcher = watchers.get(position)

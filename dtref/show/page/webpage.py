@@ -146,11 +146,14 @@ def _lines_in(block: Block) -> int:
 def _html_section(blocks: Sequence[Block], is_folded: bool, has_drawing: bool) -> str:
     """Write a heading and what follows it. Outcomes and notes stay in sight."""
     heading, *rest = (_element(block, has_drawing) for block in blocks)
-    if not getattr(blocks[0], "rank", 0):
+    if not (isinstance(blocks[0], Heading) and blocks[0].rank):
         return "\n".join([heading, *rest])
     inside, outside = list[str](), list[str]()
     for block, text in zip(blocks[1:], rest):
-        (outside if is_folded and getattr(block, "stays", False) else inside).append(text)
+        if is_folded and isinstance(block, Words) and block.stays:
+            outside.append(text)
+        else:
+            inside.append(text)
     start = f"<details{'' if is_folded else ' open'}><summary>{heading}</summary>"
     return "\n".join([start, *inside, "</details>", *outside])
 

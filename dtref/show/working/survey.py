@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from math import fsum
 
 from ...discretize import gaps
-from ...learners.rows import Crosstab, Rows
+from ...learners.rows import Crosstab, Rows, ScoredCuts
 from ...measures import Branches
 from ...tables import Attribute
 
@@ -36,23 +36,31 @@ class ScoredGap:
 def survey_cuts(
     rows: Rows, attribute: Attribute, score: Callable[[Rows, Crosstab], list[ScoredGap]]
 ) -> Survey:
-    if hasattr(rows, "scan"):  # an accelerator's crosstab has lost most cuts, but its scan has not
-        scan = rows.scan(attribute)
-        return Survey(
-            [(scan.values[cut - 1], scan.values[cut]) for cut in scan.cuts],
-            scan.scores,
-            lambda some: [both for _, _, both in gaps(scan.crosstab([scan.cuts[n] for n in some]))],
-            len(set(scan.values)),
-            scan.unknown,
-            scan.known,
-        )
+    """Take the rows' own scan if they have one, or else `score` the gaps of their crosstab."""
+    if scan := rows.scan(attribute):
+        return _from_scan(scan)
     crosstab = rows.crosstab(attribute)
     scored = score(rows, crosstab)
     return Survey(
-        [(gap.low, gap.high) for gap in scored],
-        [gap.gain for gap in scored],
-        lambda some: [scored[number].sides for number in some],
-        len(crosstab.groups),
-        crosstab.unknown,
-        fsum(map(fsum, crosstab.tallies)),
+        ends=[(gap.low, gap.high) for gap in scored],
+        scores=[gap.gain for gap in scored],
+        sides=lambda some: [scored[number].sides for number in some],
+        values=len(crosstab.groups),
+        unknown=crosstab.unknown,
+        known=fsum(map(fsum, crosstab.tallies)),
+    )
+
+
+def _from_scan(scan: ScoredCuts) -> Survey:
+    def sides(some: list[int]) -> list[Branches]:
+        crosstab = scan.crosstab([scan.cuts[number] for number in some])
+        return [both for _, _, both in gaps(crosstab)]
+
+    return Survey(
+        ends=[(scan.values[cut - 1], scan.values[cut]) for cut in scan.cuts],
+        scores=scan.scores,
+        sides=sides,
+        values=len(set(scan.values)),
+        unknown=scan.unknown,
+        known=scan.known,
     )
