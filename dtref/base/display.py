@@ -19,7 +19,7 @@ class Displayable:
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
         with suppress(ModuleNotFoundError):
-            from ..show.cells import cell_forms  # type: ignore[import, unused-ignore]
+            from ..show.notebook import cell_forms  # type: ignore[import, unused-ignore]
 
             forms: dict[str, str] = cell_forms(self)
             return forms

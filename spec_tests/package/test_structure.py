@@ -46,7 +46,7 @@ LAYERS = [  # each imports only from itself and from the lines above it
     "cli",
     "__init__.py __main__.py old_modules",
 ]
-NOTEBOOK_DISPLAY = ("base/display.py", "show/cells.py")  # it finds show/ when it is called
+NOTEBOOK_DISPLAY = ("base/display.py", "show/notebook.py")  # it finds show/ when it is called
 OPTIONAL_IMPORTS = {
     "oracle/run/estimators.py": {"numpy"},
     "estimator/arrays.py": {"numpy"},
