@@ -16,6 +16,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from math import fsum
 from typing import Any
 from unicodedata import normalize
@@ -34,6 +35,7 @@ from ..trees import Cuts, Test
 # Past these, compilers run out of stack: an elif nests like an if, without showing it.
 _MOST_LEVELS, _MOST_NESTING, _MOST_NODES = 30, 90, 5000
 _FEW_VALUES = 16  # so many may be listed at every node
+WRITTEN_TOLERANCE = f"{Decimal(repr(TOLERANCE)):e}"  # for ties, in a form that every language reads
 
 
 @dataclass

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from ..data.attribute import DATE
-from .flat import Flat
+from .flat import WRITTEN_TOLERANCE, Flat
 
 _HEAD = '''\
 """A decision tree, exported by dtref. It needs nothing but Python."""
@@ -152,7 +152,7 @@ def _scores(row):
 
 
 def _first_best(shares):
-    floor = max(shares) - 1e-9
+    floor = max(shares) - @TOLERANCE
     return [share >= floor for share in shares].index(True)
 '''
 
@@ -233,13 +233,14 @@ def functions(flat: Flat, probabilities: bool, branches: str) -> str:
 
 
 def _table_readers(flat: Flat, probabilities: bool) -> str:
+    ensemble = _ENSEMBLE.replace("@TOLERANCE", WRITTEN_TOLERANCE)
     if flat.is_sided and flat.combination:
-        return _LEAF + _ENSEMBLE.replace("@ADD", _ADD_LEAF)
+        return _LEAF + ensemble.replace("@ADD", _ADD_LEAF)
     if flat.is_sided:
         return _LEAF + _LEAF_CHANCES * probabilities
     walk = _WALK.replace("@OTHERS", _OTHERS * flat.has_others)
     if flat.combination:
-        return walk + _ENSEMBLE.replace("@ADD", _ADD_BLEND)
+        return walk + ensemble.replace("@ADD", _ADD_BLEND)
     if flat.classes:
         return walk + _VOTE + (_SCAN if flat.scans else _FIRST_OF_TIED) % flat.tolerance
     return walk + _MEAN

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from ..flat import Flat
+from ..flat import WRITTEN_TOLERANCE, Flat
 
 TERMS = """
 static const struct dtref_term { double value; dtref_index label; } dtref_terms[] DTREF_FLASH = {
@@ -92,7 +92,7 @@ static dtref_index dtref_first_best(const volatile double *shares)
     dtref_index i;
     for (i = 0; i < DTREF_SCORES; i++)
         if (shares[i] > top) top = shares[i];
-    for (i = 0; shares[i] < top - (sizeof(double) < 8 ? 1e-6 : 1e-9);) i++;
+    for (i = 0; shares[i] < top - (sizeof(double) < 8 ? 1e-6 : @TOLERANCE);) i++;
     return i;
 }
 """
@@ -165,6 +165,7 @@ def ensemble_ending(flat: Flat, probabilities: bool) -> str:
     text = _C_SCORES.replace("@TERMS", TERMS)
     text = text.replace("@SUMS", _C_SUM_LEAVES if flat.is_sided else blends)
     text = text.replace("@FIRST_BEST", _C_FIRST_BEST if flat.classes else "")
+    text = text.replace("@TOLERANCE", WRITTEN_TOLERANCE)
     text += _C_SOFTMAX if how.softmax else ""
     text += _C_ENSEMBLE_CLASS if flat.classes else _C_ENSEMBLE_NUMBER
     text += _C_ENSEMBLE_PROBABILITIES if probabilities else ""

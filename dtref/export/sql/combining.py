@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from string import Template
 
+from ..flat import WRITTEN_TOLERANCE
 from .dialects import Bundle, in_runs
 from .scores import Scores
 from .writer import SqlWriter, double
@@ -56,7 +57,8 @@ def _rivals(writer: SqlWriter) -> Sequence[int]:
 
 
 def _winner(rivals: Sequence[int]) -> str:
-    whens = "".join(f"\n  WHEN s{label} >= top - 1e-9 THEN {label}" for label in rivals)
+    floor = f"top - {WRITTEN_TOLERANCE}"
+    whens = "".join(f"\n  WHEN s{label} >= {floor} THEN {label}" for label in rivals)
     return f"CASE{whens} END"
 
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ..flat import FlatNode
+from ..flat import WRITTEN_TOLERANCE, FlatNode
 from .dialects import in_runs
 from .walk import NAMED, steps_text, walk_query
 from .writer import SqlWriter, double
@@ -98,10 +98,10 @@ class Scores:
             tree_votes.append(f"WHEN {offset} THEN {number(vote)}")
         named, source = "", "blend"
         if how.names_classes:
-            named, source = (
-                NAMED.format(votes=" ".join(tree_votes), classes=len(how.start)),
-                "named",
+            named = NAMED.format(
+                votes=" ".join(tree_votes), classes=len(how.start), tolerance=WRITTEN_TOLERANCE
             )
+            source = "named"
         sums = [f"COALESCE(SUM(CASE label WHEN {k} THEN share END), 0)" for k in self.labels]
         scores = self._from_sums(list(map(double, sums)), [source])
         return [*steps, steps_text(starts)], f"{named},\n{scores}"

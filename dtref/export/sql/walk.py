@@ -47,7 +47,7 @@ NAMED = """,
       SELECT MIN(label) % {classes}, CASE tree {votes} END FROM (
         SELECT label, share, label - label % {classes} AS tree,
           MAX(share) OVER (PARTITION BY label - label % {classes}) AS top FROM blend) AS ranked
-      WHERE share >= top - 1e-9 GROUP BY tree)"""
+      WHERE share >= top - {tolerance} GROUP BY tree)"""
 
 SCAN = """,
     scan (label, share) AS (
