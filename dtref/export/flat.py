@@ -64,7 +64,8 @@ class FlatNode:
     def bounds(self) -> Iterator[tuple[str, float]]:
         """Yield each branch's comparison, for use after those before it have failed."""
         yield from (("<=", threshold) for threshold in self.thresholds)
-        yield from ((">", threshold) for threshold in self.thresholds[-1:])
+        if self.thresholds:
+            yield ">", self.thresholds[-1]
 
 
 @dataclass

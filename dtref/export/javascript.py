@@ -11,11 +11,12 @@ from ..tables import exact_number
 from .flat import Flat, FlatNode, Spellings
 from .javascript_program import functions
 
+_VALUES = "const VALUES = new Map(COLUMNS.map(([name, , values]) => [name, values]));\n"
+
 
 def to_javascript(flat: Flat, probabilities: bool) -> str:
     """Return a module that exports `classify` or `estimate`. Names are only string literals."""
     branches = "".join(_javascript_ifs(flat, flat.nodes[0], "  ")) if flat.fits_in_ifs() else ""
-    values = "const VALUES = new Map(COLUMNS.map(([name, , values]) => [name, values]));\n"
     constants = ""
     if how := flat.combination:
         numbers = how.start, how.divisor, how.names_classes, how.softmax
@@ -23,15 +24,18 @@ def to_javascript(flat: Flat, probabilities: bool) -> str:
             f"\nconst [START, DIVISOR, NAMES_CLASSES, SOFTMAX] = {_literal(numbers)};\n"
             f"const TREES = {_literal(how.roots)}; // [first node, vote]\n"
         )
-    pieces = [
-        functions(flat, probabilities, branches, constants),
-        f"\nconst CLASSES = {_literal(flat.classes)};\n" * bool(flat.classes),
+    pieces = [functions(flat, probabilities, branches, constants)]
+    if flat.classes:
+        pieces.append(f"\nconst CLASSES = {_literal(flat.classes)};\n")
+    pieces += [
         "\n// [name, kind, values by spelling, and by lower case or number]\nconst COLUMNS = [\n",
         *(f"  {_literal(_javascript_column(attribute))},\n" for attribute in flat.tested),
         "];\n",
-        values * (flat.has_others and not flat.is_sided),
-        *(_javascript_table(flat) if flat.needs_table(probabilities) else ()),
     ]
+    if flat.has_others and not flat.is_sided:
+        pieces.append(_VALUES)
+    if flat.needs_table(probabilities):
+        pieces += _javascript_table(flat)
     return "".join(pieces)
 
 
@@ -56,7 +60,8 @@ def _javascript_ifs(flat: Flat, node: FlatNode, indent: str) -> Iterator[str]:
             yield from _javascript_ifs(flat, flat.nodes[child], indent + "  ")
         else:
             yield f"{indent}  return {_literal(flat.answer(flat.nodes[child]))};\n"
-    yield f"{indent}}}\n" * bool(node.children)
+    if node.children:
+        yield f"{indent}}}\n"
 
 
 def _javascript_openings(node: FlatNode) -> list[str]:

@@ -207,12 +207,15 @@ def functions(flat: Flat, probabilities: bool, branches: str, constants: str) ->
         _HEAD.format(**flat.words()),
         branches if branches and flat.is_sided else f"{branches}  return {answer}\n",
         "}\n",
-        _PROBABILITIES % chances * probabilities,
-        _CELLS.replace("@UNSEEN", "NaN" if flat.is_sided else "text"),
-        _table_readers(flat, probabilities) * flat.needs_table(probabilities),
-        constants,
-        _MOMENT * any(attribute.type == DATE for attribute in flat.tested),
     ]
+    if probabilities:
+        pieces.append(_PROBABILITIES % chances)
+    pieces.append(_CELLS.replace("@UNSEEN", "NaN" if flat.is_sided else "text"))
+    if flat.needs_table(probabilities):
+        pieces.append(_table_readers(flat, probabilities))
+    pieces.append(constants)
+    if any(attribute.type == DATE for attribute in flat.tested):
+        pieces.append(_MOMENT)
     return "".join(pieces)
 
 
@@ -221,8 +224,8 @@ def _table_readers(flat: Flat, probabilities: bool) -> str:
     if flat.is_sided and flat.combination:
         return _LEAF + ensemble.replace("@ADD", _ADD_LEAF)
     if flat.is_sided:
-        return _LEAF + _LEAF_CHANCES * probabilities
-    walk = _WALK.replace("@OTHERS", _OTHERS * flat.has_others)
+        return _LEAF + _LEAF_CHANCES if probabilities else _LEAF
+    walk = _WALK.replace("@OTHERS", _OTHERS if flat.has_others else "")
     if flat.combination:
         return walk + ensemble.replace("@ADD", _ADD_BLEND)
     if flat.classes:

@@ -14,24 +14,24 @@ from .python_program import functions
 def to_python(flat: Flat, probabilities: bool) -> str:
     """Return a module that defines `classify` or `estimate`. Names are only string literals."""
     branches = "".join(_python_ifs(flat, flat.nodes[0], "    ")) if flat.fits_in_ifs() else ""
-    constants, values = "", "_VALUES = {column[0]: column[2] for column in _COLUMNS}\n"
+    pieces = [functions(flat, probabilities, branches), '\n\n_MISSING = float("nan")\n']
+    if flat.classes:
+        pieces.append(f"_CLASSES = {list(flat.classes)!a}\n")
     if how := flat.combination:
-        constants = (
+        pieces.append(
             f"_START, _DIVISOR = {list(how.start)}, {how.divisor}\n"
             f"_NAMES_CLASSES, _SOFTMAX = {how.names_classes}, {how.softmax}\n"
             f"_TREES = {how.roots}  # (first node, vote)\n"
         )
-    pieces = [
-        functions(flat, probabilities, branches),
-        '\n\n_MISSING = float("nan")\n',
-        f"_CLASSES = {list(flat.classes)!a}\n" * bool(flat.classes),
-        constants,
+    pieces += [
         "\n# (name, kind, values by spelling, and by lower case or number)\n_COLUMNS = [\n",
         *(f"    {_python_column(attribute)!a},\n" for attribute in flat.tested),
         "]\n",
-        values * (flat.has_others and not flat.is_sided),
-        *(_python_table(flat) if flat.needs_table(probabilities) else ()),
     ]
+    if flat.has_others and not flat.is_sided:
+        pieces.append("_VALUES = {column[0]: column[2] for column in _COLUMNS}\n")
+    if flat.needs_table(probabilities):
+        pieces += _python_table(flat)
     return "".join(pieces)
 
 

@@ -76,7 +76,9 @@ class Explanation:
             return webpage.page(f"{kind} for {show_name(self.tree.target)}", self._repr_html_())
         write = to_text if format == "text" else to_markdown
         text = write(self._blocks(self._record))
-        for record in abridgements(self._record) if self._may_abridge else ():
+        if not self._may_abridge:
+            return text
+        for record in abridgements(self._record):
             if text.count("\n") < MOST_LINES:
                 break
             text = write(self._blocks(record))

@@ -35,7 +35,7 @@ def _cell_blocks(value: Any) -> Iterator[Block]:
     if isinstance(value, Table):
         top = value if len(value) <= SMALL_TABLE[0] else value.take(range(_ROWS_IN_A_CELL))
         yield table_grid(table_record(top, (len(top), len(top.attributes)))["table"])
-        shown = f"; these are the first {len(top)}" * (len(top) < len(value))
+        shown = f"; these are the first {len(top)}" if len(top) < len(value) else ""
         yield Words(f"{repr(value)[len('<Table: ') : -1]}{shown}.")
     elif isinstance(value, Prediction):
         show = show_name if value.probabilities else show_number

@@ -56,10 +56,12 @@ def precision_guard(flat: Flat, macro: str) -> str:
         if number and not 1e-37 < abs(number) < 1e37:
             return _RANGE.format(mean=number)
     for node in flat.nodes:
+        if node.attribute is None or node.attribute.type == DATE:
+            continue
         parent = flat.nodes[node.parent]
         above = parent.thresholds if parent.attribute == node.attribute else ()
         nearby = {*node.thresholds, *above}
-        for threshold in node.thresholds if node.attribute and node.attribute.type != DATE else ():
+        for threshold in node.thresholds:
             short = short_decimal(threshold)
             if short is None or short in map(short_decimal, nearby - {threshold}):
                 return _PRECISION.format(macro=macro, threshold=threshold)

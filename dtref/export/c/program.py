@@ -137,5 +137,7 @@ def template(flat: Flat, probabilities: bool) -> str:
         return text + sided_ending(bool(flat.classes), probabilities)
     if flat.classes:
         text += _C_VOTES + (_C_SCAN if flat.scans else _C_FIRST_OF_TIED)
-        return text + _C_PROBABILITIES * probabilities
+        if probabilities:
+            text += _C_PROBABILITIES
+        return text
     return text + _C_MEANS

@@ -149,4 +149,6 @@ def sided_ending(has_classes: bool, probabilities: bool) -> str:
     """Return the template of all that follows the walk of a lone tree."""
     if not has_classes:
         return TERMS + _ESTIMATE
-    return _CLASSIFY + (TERMS + _PROBABILITIES) * probabilities
+    if probabilities:
+        return _CLASSIFY + TERMS + _PROBABILITIES
+    return _CLASSIFY

@@ -172,5 +172,6 @@ _PAIRS = """\
 
 def sharing_walk(has_votes: bool, has_pairs: bool) -> str:
     """Return the template of the tables and the walk."""
-    nodes = _NODES.replace("@FIELDS", ", first_vote, votes, verdict" * has_votes)
-    return _SHARES + COLUMNS + nodes + BOUNDS + _WALK.replace("@PAIRS", _PAIRS * has_pairs)
+    nodes = _NODES.replace("@FIELDS", ", first_vote, votes, verdict" if has_votes else "")
+    walk = _WALK.replace("@PAIRS", _PAIRS if has_pairs else "")
+    return _SHARES + COLUMNS + nodes + BOUNDS + walk

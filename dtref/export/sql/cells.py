@@ -34,12 +34,12 @@ class Cells:
         cells = (f"  {self._cell(each)} AS {sql_name(each.name, dialect)}" for each in flat.tested)
         self.text = ",\n".join(cells)
 
-    def stand_ins(self, attribute: Attribute) -> list[str]:
+    def stand_in(self, attribute: Attribute) -> str | None:
         """Return the text that stands for an unseen value, unless NULL does."""
         text = "unseen"
         while text in attribute.positions:
             text += "?"
-        return [] if self._is_sided else [text]
+        return None if self._is_sided else text
 
     def _cell(self, attribute: Attribute) -> str:
         """Return a column as a nominal value, a number or a moment."""
@@ -56,16 +56,17 @@ class Cells:
         by_number: dict[str, str | None] = {
             form: value for n, value in spellings.numbers.items() for form in printed_forms(n)
         }
-        by_number.update({"NaN": None, "nan": None} if by_number else {})
+        if by_number:
+            by_number.update({"NaN": None, "nan": None})
         is_decimal = f"{bare} LIKE '%._%' AND {bare} NOT LIKE '%e%'"
         trimmed = f"CASE WHEN {is_decimal} THEN rtrim({bare}, '0') || '0' ELSE {bare} END"
         others = {form: value for form, value in spellings.exact.items() if form != value}
         values, last = sql_strings(attribute.values, self._dialect), bare
         if attribute.name in self._closed:
-            unseen = (
-                f" WHEN {bare} IS NOT NULL THEN '{each}'" for each in self.stand_ins(attribute)
-            )
-            last = f"CASE WHEN {bare} IN ({values}) THEN {bare}{''.join(unseen)} END"
+            whens = f"WHEN {bare} IN ({values}) THEN {bare}"
+            if unseen := self.stand_in(attribute):
+                whens += f" WHEN {bare} IS NOT NULL THEN '{unseen}'"
+            last = f"CASE {whens} END"
         matched = self._lookup(trimmed, by_number, last)
         matched = self._lookup(f"lower({bare})", spellings.lowered, matched)
         matched = self._lookup(bare, others, matched)

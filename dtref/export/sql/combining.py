@@ -25,7 +25,9 @@ def combined_columns(writer: SqlWriter, probabilities: bool) -> Iterator[str]:
     rivals = _rivals(writer)
     scores = Scores(writer, rivals)
     yield writer.named(_formula(writer, scores, _winner(rivals)))
-    for label in range(len(writer.flat.classes)) if probabilities else ():
+    if not probabilities:
+        return
+    for label in range(len(writer.flat.classes)):
         if label not in rivals:
             yield double("0")
         elif _has_softmax(writer):

@@ -76,8 +76,8 @@ def _too_long(flat: Flat, probabilities: bool, dialect: str) -> ModelError:
 
 def _refuse_inexpressible(flat: Flat, dialect: str) -> None:
     spellings = Counter(each.name.encode("utf-8", "replace").lower() for each in flat.columns)
-    for name in [each.name for each in flat.tested if dialect != "postgresql"]:
-        if spellings[name.encode("utf-8", "replace").lower()] > 1:
+    for name in [each.name for each in flat.tested]:
+        if dialect != "postgresql" and spellings[name.encode("utf-8", "replace").lower()] > 1:
             raise ModelError(
                 f"SQLite and DuckDB cannot tell {excerpt(name)} from its twin in case; rename one"
             )
@@ -87,6 +87,8 @@ def _refuse_inexpressible(flat: Flat, dialect: str) -> None:
             f"SQL takes an ensemble of at most {MOST_COLUMNS:,} classes; export to Python or C"
         )
     sums_decide = flat.classes and not flat.is_sided and (not how or how.names_classes)
-    for node in flat.nodes if sums_decide else ():
+    if not sums_decide:
+        return
+    for node in flat.nodes:
         if node.votes[voting.majority([share for _, share in node.votes])][0] != node.verdict:
             raise ModelError("a node's classes are too close for SQL's sums; export to Python or C")

@@ -134,7 +134,9 @@ class SqlWriter:
         tests = [self._comparison(node.attribute, *bound) for bound in node.bounds()]
         tests += [self._among(cell, group) for group in node.groups]
         if node.others:
-            excluded = [*node.groups[0], *self._cells.stand_ins(node.attribute)]
+            excluded = list(node.groups[0])
+            if unseen := self._cells.stand_in(node.attribute):
+                excluded.append(unseen)
             tests.append(f"NOT {self._among(cell, excluded)}")
         if not tests:
             tests.append(f"{cell} IS NOT NULL")

@@ -37,10 +37,15 @@ def table_grid(table: dict[str, Any], chosen: Sequence[Sequence[Any]] | None = N
     """Lay out the table, or some rows of it with their weights."""
     chosen = list(enumerate(table["weights"], 1)) if chosen is None else chosen
     is_weighted = any(weight != 1 for _, weight in chosen)
-    rows = [["row", *map(show_name, table["columns"]), *["weight"] * is_weighted]]
+    header = ["row", *map(show_name, table["columns"])]
+    if is_weighted:
+        header.append("weight")
+    rows = [header]
     for number, weight in chosen:
-        cells = map(show_cell, table["rows"][number - 1])
-        rows.append([str(number), *cells, *[show_weight(weight)] * is_weighted])
+        row = [str(number), *map(show_cell, table["rows"][number - 1])]
+        if is_weighted:
+            row.append(show_weight(weight))
+        rows.append(row)
     return Grid(rows, left=range(1, len(table["columns"]) + 1))
 
 

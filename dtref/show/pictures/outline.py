@@ -70,7 +70,9 @@ class Outline:
                 break
             box.kind, box.children = "test", children
             box.details = self._details(position, "test")
-            for child in children if level + 1 != depth else ():
+            if level + 1 == depth:
+                continue
+            for child in children:
                 if child.node and child.kind == "folded":
                     heappush(waiting, (-child.share, level + 1, child.node, child))
         boxes, rest = [], [root]
@@ -123,7 +125,8 @@ class Outline:
         elif node.deviation:
             details.append(f"sd {exact_number(float(f'{node.deviation:.3g}'))}")
         if kind == "folded":
-            details += [f"commonest: {self._answer(node)}"] * bool(self._tree.classes)
+            if self._tree.classes:
+                details.append(f"commonest: {self._answer(node)}")
             details.append(f"{self._leaves[position]:,} leaves folded")
         return details
 

@@ -89,7 +89,8 @@ def to_svg(
     Without a `depth`, it is folded until it has few tips, and is no wider than `widest`.
     """
     outline, palette = Outline(tree, MOST_BRANCHES), colours(tree)
-    for tips in range(_MOST_TIPS, 0, -1) if depth is None else [inf]:
+    limits = range(_MOST_TIPS, 0, -1) if depth is None else [inf]
+    for tips in limits:
         boxes = outline.boxes(depth, tips)
         shapes = {box: _Shape.of(box) for box in boxes}
         downward = _arrange(boxes, shapes, downward=True)[0] <= _WIDEST

@@ -140,7 +140,8 @@ class AttributeStory(Story):
             yield from self.about_the_sides()
         if "missing_are_above" in scan:
             yield Words(_MISSING_ABOVE if scan["missing_are_above"] else _MISSING_AT_MOST)
-        header = ["threshold", "at most", "above", self.gain, *["gain ratio"] * by_ratio, ""]
+        scores = [self.gain, "gain ratio"] if by_ratio else [self.gain]
+        header = ["threshold", "at most", "above", *scores, ""]
         rows = [header]
         for cut in listed:
             sides = self.side(cut["below"]), self.side(cut["above"])

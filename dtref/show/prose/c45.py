@@ -31,7 +31,9 @@ class C45Story(NodeStory):
         yield from super().scan(offer, scan)
         if "gap" in offer:
             low, high = offer["gap"]
-            snapped = ", lowered to the nearest value in the whole table," * offer["snapped"]
+            snapped = (
+                ", lowered to the nearest value in the whole table," if offer["snapped"] else ""
+            )
             yield Words(
                 f"The best cut lies between {low} and {high}. Their midpoint{snapped} "
                 f"gives the test {offer['test']}."

@@ -205,8 +205,10 @@ def _why_not(appraisal: Appraisal, rows: Rows, watcher: Watcher, is_fixed: bool)
     """Say why an attribute has no test, by the plainest reason that is true."""
     name = appraisal.attribute.name
     cells = {rows.table.cells_of[name][row] for row, w in rows.weights.items() if w} - {None}
+    if len(cells) > 1 and is_fixed:
+        return f"at its fixed threshold, {appraisal.objection}"
     if len(cells) > 1:
-        return "at its fixed threshold, " * is_fixed + appraisal.objection
+        return appraisal.objection
     if not cells:
         return "it is missing in all these rows"
     if watcher.has_tested(name) and (is_fixed or appraisal.attribute.type == NOMINAL):
