@@ -31,11 +31,11 @@ class C45Story(NodeStory):
         yield from super().scan(offer, scan)
         if "gap" in offer:
             low, high = offer["gap"]
-            snapped = (
-                ", lowered to the nearest value in the whole table," if offer["snapped"] else ""
-            )
+            midpoint = "Their midpoint"
+            if offer["snapped"]:
+                midpoint += ", lowered to the nearest value in the whole table,"
             yield Words(
-                f"The best cut lies between {low} and {high}. Their midpoint{snapped} "
+                f"The best cut lies between {low} and {high}. {midpoint} "
                 f"gives the test {offer['test']}."
             )
 
