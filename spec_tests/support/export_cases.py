@@ -36,7 +36,8 @@ def streets(values):
     rows = [[f"street {row % 40}", random.randrange(50), random.choice("ab")] for row in range(200)]
     rows += [[name, 0, "a"] for name in [*names, "unseen"]]
     weights = [1] * 200 + [0] * (values + 1)
-    return dtref.Table.from_rows(rows, ["street", "x", "class"], weights=weights)
+    declared = {"street": sorted([*names, "unseen"])}  # a row of weight 0 brings no value
+    return dtref.Table.from_rows(rows, ["street", "x", "class"], weights=weights, values=declared)
 
 
 def many_classes(classes, scale=1):
