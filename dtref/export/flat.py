@@ -16,6 +16,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from math import fsum
 from typing import Any
 from unicodedata import normalize
@@ -34,6 +35,7 @@ from ..trees import Cuts, Test
 # Past these, compilers run out of stack: an elif nests like an if, without showing it.
 _MOST_LEVELS, _MOST_NESTING, _MOST_NODES = 30, 90, 5000
 _FEW_VALUES = 16  # so many may be listed at every node
+WRITTEN_TOLERANCE = f"{Decimal(repr(TOLERANCE)):e}"  # for ties, in a form that every language reads
 
 
 @dataclass
@@ -62,7 +64,8 @@ class FlatNode:
     def bounds(self) -> Iterator[tuple[str, float]]:
         """Yield each branch's comparison, for use after those before it have failed."""
         yield from (("<=", threshold) for threshold in self.thresholds)
-        yield from ((">", threshold) for threshold in self.thresholds[-1:])
+        if self.thresholds:
+            yield ">", self.thresholds[-1]
 
 
 @dataclass
@@ -155,9 +158,18 @@ def flatten(model: Model) -> Flat:
                 node.votes = [(node.verdict, 1.0)]
         present = [k for k, weight in enumerate(model.root.weights) if weight and model.has_softmax]
         combination = Combination(roots, model.start, model.divisor, model.names_classes, present)
-    described = model.target, model.classes, model.attributes, list(model.tested.values())
-    ties = bool(margin), margin or TOLERANCE
-    return Flat(*described, nodes, model.depth, *ties, is_sided, combination)
+    return Flat(
+        target=model.target,
+        classes=model.classes,
+        columns=model.attributes,
+        tested=list(model.tested.values()),
+        nodes=nodes,
+        depth=model.depth,
+        scans=bool(margin),
+        tolerance=margin or TOLERANCE,
+        is_sided=is_sided,
+        combination=combination,
+    )
 
 
 def _flat_nodes(tree: Tree, first: int, output: int) -> Iterator[FlatNode]:

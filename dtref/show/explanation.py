@@ -17,6 +17,7 @@ from ..data.intake import full_table
 from ..data.table import Table
 from ..errors import OptionError, excerpt, one_of, whole
 from ..learners.base import EnsembleLearner
+from ..learners.c45.pessimistic import Pruning
 from ..learners.cost_complexity import Link
 from ..learners.importance import feature_importance
 from ..learners.rows import Rows
@@ -31,8 +32,7 @@ from .page.small_table import SMALL_TABLE, WORKSHEET_TABLE, rows_record, table_r
 from .pictures.svg import to_svg
 from .prose import solution
 from .prose.abridged import MOST_LINES, abridgements
-from .prose.rounds import ROUNDS_STORIES
-from .prose.worksheet import WORKSHEETS
+from .prose.by_learner import ENSEMBLE_PROSE, TREE_PROSE
 from .working.by_learner import working_for
 from .working.given_node import open_given_node
 from .working.log import FitLog, MemberWatcher, Watcher, parse_path
@@ -76,7 +76,9 @@ class Explanation:
             return webpage.page(f"{kind} for {show_name(self.tree.target)}", self._repr_html_())
         write = to_text if format == "text" else to_markdown
         text = write(self._blocks(self._record))
-        for record in abridgements(self._record) if self._may_abridge else ():
+        if not self._may_abridge:
+            return text
+        for record in abridgements(self._record):
             if text.count("\n") < MOST_LINES:
                 break
             text = write(self._blocks(record))
@@ -95,8 +97,9 @@ class Explanation:
 
     def _blocks(self, record: Record) -> list[Block]:
         if self._is_worksheet:
-            worksheet = WORKSHEETS[self.tree.learner.algorithm](record, self.tree.attributes)
-            return list(notes_once(worksheet.blocks()))
+            prose = TREE_PROSE[self.tree.learner.algorithm]
+            worksheet = prose.worksheet(record, self.tree.attributes)
+            return list(notes_once(worksheet.blocks(prose.name)))
         return list(notes_once(self._solution(record)))
 
     def _solution(self, record: Record) -> Iterator[Block]:
@@ -108,7 +111,7 @@ class Explanation:
                 record, "Rules", to_rules(self.tree), "dtref rules", rank=0.01
             )
         else:
-            yield from ROUNDS_STORIES[self.tree.learner.algorithm](record, self.tree).blocks()
+            yield from ENSEMBLE_PROSE[self.tree.learner.algorithm].story(record, self.tree).blocks()
         yield from solution.importance(record)
         yield from solution.closing(record)
 
@@ -139,6 +142,8 @@ def explain(
     >>> "info = 4/14 × 0 + 5/14 × 0.971 + 5/14 × 0.971 = 0.694" in text
     True
     """
+    if isinstance(learner, EnsembleLearner) and member is None:
+        _refuse_without_a_member(cuts=cuts, attributes=attributes)
     is_unasked = depth is None and cuts is None and attributes is None
     cuts = whole("cuts", _DEFAULT_CUTS if cuts is None else cuts, 1)
     attributes = whole("attributes", _DEFAULT_ATTRIBUTES if attributes is None else attributes, 1)
@@ -177,6 +182,13 @@ def explain(
     links = {} if log.is_given else _links(tree, log)
     may_abridge = is_unasked and "table" not in record and not is_worksheet
     return Explanation(tree, record, links, is_worksheet, may_abridge)
+
+
+def _refuse_without_a_member(**limits: int | None) -> None:
+    """An ensemble's rounds open no nodes, so a limit on nodes would do nothing."""
+    for name, limit in limits.items():
+        if limit is not None:
+            raise OptionError(f"{name} applies to one tree; name a member (--member), or drop it")
 
 
 def _of_ensemble(table: Table, learner: EnsembleLearner, node: str | None) -> Explanation:
@@ -243,7 +255,7 @@ def _pruning(log: FitLog, tree: Tree) -> Record:
 def _links(tree: Tree, log: FitLog) -> dict[int, str]:
     """Find where each node of the result is worked. Pruning may have raised it from elsewhere."""
     opened = {watcher.path for watcher, _ in log.grown}
-    raises = any(getattr(step, "decision", "") == "raise" for _, step in log.pruning)
+    raises = any(isinstance(step, Pruning) and step.decision == "raise" for _, step in log.pruning)
     watchers, links = {0: Watcher(log)}, {}
     for position, node in enumerate(tree.nodes):
         watcher = watchers.get(position)

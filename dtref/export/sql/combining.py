@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from string import Template
 
+from ..flat import WRITTEN_TOLERANCE
 from .dialects import Bundle, in_runs
 from .scores import Scores
 from .writer import SqlWriter, double
@@ -24,7 +25,9 @@ def combined_columns(writer: SqlWriter, probabilities: bool) -> Iterator[str]:
     rivals = _rivals(writer)
     scores = Scores(writer, rivals)
     yield writer.named(_formula(writer, scores, _winner(rivals)))
-    for label in range(len(writer.flat.classes)) if probabilities else ():
+    if not probabilities:
+        return
+    for label in range(len(writer.flat.classes)):
         if label not in rivals:
             yield double("0")
         elif _has_softmax(writer):
@@ -56,7 +59,8 @@ def _rivals(writer: SqlWriter) -> Sequence[int]:
 
 
 def _winner(rivals: Sequence[int]) -> str:
-    whens = "".join(f"\n  WHEN s{label} >= top - 1e-9 THEN {label}" for label in rivals)
+    floor = f"top - {WRITTEN_TOLERANCE}"
+    whens = "".join(f"\n  WHEN s{label} >= {floor} THEN {label}" for label in rivals)
     return f"CASE{whens} END"
 
 

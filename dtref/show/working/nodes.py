@@ -205,8 +205,10 @@ def _why_not(appraisal: Appraisal, rows: Rows, watcher: Watcher, is_fixed: bool)
     """Say why an attribute has no test, by the plainest reason that is true."""
     name = appraisal.attribute.name
     cells = {rows.table.cells_of[name][row] for row, w in rows.weights.items() if w} - {None}
+    if len(cells) > 1 and is_fixed:
+        return f"at its fixed threshold, {appraisal.objection}"
     if len(cells) > 1:
-        return "at its fixed threshold, " * is_fixed + appraisal.objection
+        return appraisal.objection
     if not cells:
         return "it is missing in all these rows"
     if watcher.has_tested(name) and (is_fixed or appraisal.attribute.type == NOMINAL):
@@ -219,6 +221,14 @@ def _why_not(appraisal: Appraisal, rows: Rows, watcher: Watcher, is_fixed: bool)
 def name_of(test: Test) -> str:
     """Name a two-way test by its first branch, and any other by its attribute."""
     return condition(test, 0) if _is_two_way(test) else show_name(test.attribute.name)
+
+
+def name_of_missing(attribute: Attribute) -> str:
+    """Name an attribute's missing cells as one more value, unlike any that it has."""
+    name = "(missing)"
+    while name in attribute.positions:
+        name += "'"
+    return name
 
 
 def _is_two_way(test: Test) -> bool:
