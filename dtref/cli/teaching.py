@@ -10,6 +10,7 @@ from ..base.disk import naming
 from ..errors import OptionError
 from ..files.exam import exam_text
 from ..files.tables import SAMPLES, sample_text
+from ..learners.base import EnsembleLearner
 from ..measures import Criterion
 from .flags import DATA_HELP, LEARNING, WHOLE, AddCommand, add_member, given_options, learner_of
 from .output import deliver, protect
@@ -50,7 +51,8 @@ def explain_command(options: Namespace) -> None:
     from ..show import explain  # type: ignore[import, unused-ignore]
 
     learner, depth = learner_of(options), options.depth
-    if depth is None and options.format == "html" and options.node is None:
+    is_one_tree = options.member is not None or not isinstance(learner, EnsembleLearner)
+    if depth is None and options.format == "html" and options.node is None and is_one_tree:
         depth = 3
     protect(options.output, options.data)
     table, learner = read_training(options, learner)

@@ -127,6 +127,10 @@ class Forest(CartEnsemble):
     def draws(self) -> bool:
         return True
 
+    @property
+    def averaged(self) -> int:
+        return self.trees
+
     def work(self, table: Table) -> float:
         return fsum(table.weights) * self.trees  # costs add no picks
 

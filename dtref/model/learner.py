@@ -103,3 +103,8 @@ class Combining(Learner):
     names_classes: ClassVar[bool] = False  # a member gives its whole vote to one class
     has_softmax: ClassVar[bool] = False  # the scores are not yet probabilities
     adds_steps: ClassVar[bool] = False  # a member corrects those before it, and is no model alone
+
+    @property
+    def averaged(self) -> int | None:
+        """How many members it has, if its answer is their plain mean."""
+        return None

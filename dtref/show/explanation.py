@@ -143,7 +143,7 @@ def explain(
     True
     """
     if isinstance(learner, EnsembleLearner) and member is None:
-        _refuse_without_a_member(cuts=cuts, attributes=attributes)
+        _refuse_without_a_member(depth=depth, cuts=cuts, attributes=attributes)
     is_unasked = depth is None and cuts is None and attributes is None
     cuts = whole("cuts", _DEFAULT_CUTS if cuts is None else cuts, 1)
     attributes = whole("attributes", _DEFAULT_ATTRIBUTES if attributes is None else attributes, 1)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..base import limits
 from ..errors import Error, ModelError
+from ..learners.base import EnsembleLearner
 from ..model.ensemble import Ensemble, Member, OutOfBag, step_name
 from ..model.tree import Tree
 from .nodes import nodes_from_json
@@ -17,23 +18,19 @@ from .strict_json import finite, list_of, required
 
 def ensemble_from_json(document: Mapping[str, Any], bare: Tree) -> Ensemble:
     """Read the members. `bare` has the model's columns and learner, and no nodes."""
-    # A copy of dtref may lack ensembles/, but then it has refused this model's learner already.
-    from ..ensembles.base import CartEnsemble  # type: ignore[import, unused-ignore]
-    from ..ensembles.boosting import Boosting  # type: ignore[import, unused-ignore]
-    from ..ensembles.forest import Forest  # type: ignore[import, unused-ignore]
-
-    learner, model = bare.learner, _without_members(document, bare)
-    assert isinstance(learner, CartEnsemble)
+    learner = bare.learner
+    assert isinstance(learner, EnsembleLearner)
+    model = _without_members(document, bare, learner)
     records = list_of(document, "members", dict)
     if sum(len(required(record, "nodes", list)) for record in records) > limits.ENSEMBLE_NODES:
         raise ModelError(f"the members have over the limit of {limits.ENSEMBLE_NODES:,} nodes")
-    if isinstance(learner, Forest) and not len(records) == model.divisor == learner.trees:
+    if learner.averaged and not len(records) == model.divisor == learner.averaged:
         raise ModelError("a forest needs as many 'members' as 'trees', and that 'divisor'")
     bare_member = replace(bare, learner=learner.cart, costs=())
     members = []
     for number, record in enumerate(records, 1):
         try:
-            members.append(_member(record, model, bare_member, isinstance(learner, Boosting)))
+            members.append(_member(record, model, bare_member))
         except Error as fault:
             raise ModelError(f"member {number}: {fault}") from None
     return replace(
@@ -44,7 +41,7 @@ def ensemble_from_json(document: Mapping[str, Any], bare: Tree) -> Ensemble:
     )
 
 
-def _without_members(document: Mapping[str, Any], bare: Tree) -> Ensemble:
+def _without_members(document: Mapping[str, Any], bare: Tree, learner: EnsembleLearner) -> Ensemble:
     (root,) = nodes_from_json([required(document, "root", dict)], bare)
     start = tuple(finite({"start": each}, "start") for each in required(document, "start", list))
     divisor = finite(document, "divisor")
@@ -54,7 +51,7 @@ def _without_members(document: Mapping[str, Any], bare: Tree) -> Ensemble:
         attributes=bare.attributes,
         target=bare.target,
         classes=bare.classes,
-        learner=bare.learner,
+        learner=learner,
         root=root,
         members=(),
         start=start,
@@ -65,8 +62,9 @@ def _without_members(document: Mapping[str, Any], bare: Tree) -> Ensemble:
     )
 
 
-def _member(record: Mapping[str, Any], model: Ensemble, bare: Tree, is_step: bool) -> Member:
+def _member(record: Mapping[str, Any], model: Ensemble, bare: Tree) -> Member:
     """Read one member. In gradient boosting its tree answers with a step for one of the scores."""
+    is_step = model.learner.adds_steps
     output = required(record, "output", int) if is_step else 0
     if not 0 <= output < len(model.start) or finite(record, "vote") <= 0:
         raise ModelError("it needs a 'vote' above 0, and an 'output' among the scores")

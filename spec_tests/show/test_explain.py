@@ -271,9 +271,9 @@ def test_chaid_tells_missing_cells_from_a_value_that_is_named_like_them():
     assert [each["name"] for each in merger["categories"]] == ["(missing)", "b", "(missing)'"]
 
 
-@pytest.mark.parametrize("limit", ["cuts", "attributes"])
+@pytest.mark.parametrize("limit", ["depth", "cuts", "attributes"])
 def test_a_limit_on_an_ensembles_nodes_needs_a_member(limit):
-    table, learner = data("tennis"), dtref.AdaBoost(3)
+    table, learner = data("tennis"), dtref.AdaBoost(3, max_depth=2)
     with refuses(f"{limit} applies to one tree", dtref.OptionError):
         explain(table, learner, **{limit: 1})
     assert words(table, learner, member=1, **{limit: 1}) != words(table, learner, member=1)
