@@ -43,6 +43,10 @@ class Claim:
     squared_error: float | None = None
     printed: tuple[float, float] | None = None  # a leaf's weight and errors, if they are written
     blur: float = 0.0  # how far rounding for print may have moved the threshold or the mean
+    gap: tuple[float, float] = (
+        -inf,
+        inf,
+    )  # the values that blur may not have moved it across
     is_strict: bool = False  # whether the threshold itself goes to the second child
     reached: Sequence[float] | None = None  # the class weights that answer here, once it is judged
     missing: int | None = None  # the child that takes the missing cells, if the tree says
@@ -60,6 +64,13 @@ class Claim:
         if self.subset is not None:
             return int(cell not in self.subset)
         return int(cell >= self.threshold if self.is_strict else cell > self.threshold)
+
+    def may_be_rounded_from(self, threshold: float) -> bool:
+        """Tell whether this node's written threshold may stand for one with more digits."""
+        if not self.blur or self.threshold is None:
+            return False
+        low, high = self.gap
+        return abs(self.threshold - threshold) <= self.blur and low <= threshold < high
 
     def condition(self, branch: int) -> str:
         assert self.attribute

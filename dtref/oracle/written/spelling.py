@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from itertools import takewhile
+from itertools import product, takewhile
 from operator import eq
 
 from ...data.table import Table
@@ -79,6 +79,13 @@ _KEYWORDS = frozenset(
     ]
 )
 _FORMULA = re.compile(r"\b[HEIGP] ?[(\[]|\blog_?2\b")
+_PREFIXES = (  # to add one, drop one or put one for another makes a word with another meaning
+    *("a", "ab", "an", "anti", "dis", "il", "im", "in", "ir", "mis", "non", "un"),
+    *("ad", "de", "en", "ex", "out", "re", "pre", "pro", "post", "sub", "sup", "super"),
+    *("hyper", "hypo", "inter", "intra", "extra", "endo", "ecto", "exo", "on", "off"),
+    *("macro", "micro", "max", "min", "uni", "bi", "tri", "fe", "wo"),
+    *("east", "west", "north", "south"),
+)
 _LONG_WORD = 7  # letters, from which two slips are overlooked
 
 
@@ -144,11 +151,35 @@ def _words_in(texts: Collection[str]) -> dict[str, str]:
 
 def _nearest(word: str, known: Collection[str]) -> list[str]:
     """Return the known words that are one slip away, or for a long word two if none is nearer."""
-    for most in (1, 2) if len(word) >= _LONG_WORD else (1,):
+    allowed = (1, 2) if len(word) >= _LONG_WORD else (1,)
+    for most in allowed:
         near = [each for each in known if max(len(each), len(word)) > 2]
-        if near := [each for each in near if _is_within(word, each, most)]:
+        near = [each for each in near if _is_within(word, each, most)]
+        near = [each for each in near if not _has_another_prefix(word, each, most)]
+        if near:
             return near
     return []
+
+
+def _has_another_prefix(typed: str, right: str, slips: int) -> bool:
+    """Tell whether a change of prefix accounts for any of the slips between two words.
+
+    >>> _has_another_prefix("unhealthy", "healthy", 2), _has_another_prefix("helathy", "healthy", 1)
+    (True, False)
+    """
+    shorter, longer = sorted((typed, right), key=len)
+    if longer.endswith(shorter) and len(longer) - len(shorter) > 1:
+        return True  # it may be a prefix that is not listed
+    for typed_prefix, right_prefix in product(_prefixes_of(typed), _prefixes_of(right)):
+        stems = typed.removeprefix(typed_prefix), right.removeprefix(right_prefix)
+        if typed_prefix != right_prefix and _is_within(*stems, slips - 1):
+            return True
+    return False
+
+
+def _prefixes_of(word: str) -> list[str]:
+    """Return what a word's prefix may be, which includes nothing."""
+    return ["", *filter(word.startswith, _PREFIXES)]
 
 
 def _is_within(typed: str, right: str, slips: int) -> bool:

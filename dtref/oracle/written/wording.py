@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
@@ -182,6 +182,8 @@ class Wording(Phrases):
             key = first.attribute.name, first.at_most
             claim.threshold, claim.is_strict = self.strict.get(key, key[1]), key in self.strict
             claim.blur = _HALF_A_DIGIT
+            if claim.is_strict or not self._is_wekas:  # only J48's rounding may move a row
+                claim.gap = self._gap_at(first)
             return claim
         groups = [each.values for each in answers if isinstance(each, OneOf)]
         every = possible.values if isinstance(possible, OneOf) else set(first.attribute.values)
@@ -191,6 +193,14 @@ class Wording(Phrases):
         else:
             claim.values = {v: branch for branch, group in enumerate(groups) for v in sorted(group)}
         return claim
+
+    def _gap_at(self, lower_side: Interval) -> tuple[float, float]:
+        """Return the table's last value on the lower side of a cut, and its first on the upper."""
+        cells = self.distinct(lower_side.attribute)
+        place = bisect_right(cells, lower_side.at_most)
+        low = cells[place - 1] if place else -inf
+        high = cells[place] if place < len(cells) else inf
+        return low, high
 
     def refuse_rounded(self, item: Item, answer: Condition) -> None:
         """Refuse a threshold of scikit-learn's text whose rounding may have moved some rows."""

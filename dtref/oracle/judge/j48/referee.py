@@ -139,8 +139,7 @@ def _child_order(claim: Claim, test: Claim | None) -> list[int] | None:
         return None
     if test.threshold is not None:
         same = claim.threshold == test.threshold and not claim.is_strict
-        blurred = claim.blur and abs((claim.threshold or 0) - test.threshold) <= claim.blur
-        return [0, 1] if same or blurred else None
+        return [0, 1] if same or claim.may_be_rounded_from(test.threshold) else None
     pairs = {(test.branch(value) or 0, claim.branch(value)) for value in claim.attribute.values}
     order = [theirs for _, theirs in sorted(pairs, key=lambda pair: pair[0]) if theirs is not None]
     one_to_one = len(pairs) == len(set(order)) == len(test.children) == len(claim.children)
