@@ -11,7 +11,8 @@ from typing import Any
 from .. import trees
 from ..api import catalogue
 from ..api.fitting import or_default
-from ..base.options import name_list
+from ..base.options import name_list, switch
+from ..base.parts import PACKAGE
 from ..data.costs import ClassWeight, with_costs
 from ..data.counts import averaging_one
 from ..data.intake import full_table
@@ -67,6 +68,7 @@ def check(
     ...
     """
     names, kind = name_list("dialect", dialect), reading.kind_of(tree)
+    allow_zero_gain_stop = switch("allow_zero_gain_stop", allow_zero_gain_stop)
     table = _as_table(table, tree)
     if kind and learner is None:
         return judge_model(with_costs(table, class_weight), tree, kind, names)
@@ -115,13 +117,26 @@ def _is_written(document: Any, table: Table) -> bool:
 
 
 def _as_table(data: Any, tree: Any) -> Table:
-    if isinstance(data, Table) and reading.kind_of(tree):
-        return data  # scikit-learn draws its bags from every row, whatever it weighs
+    if reading.kind_of(tree):
+        table = _for_scikit_learn(data, tree)
+        reading.require_fittable(table)
+        return table
     if not isinstance(data, tuple):
         return full_table(data)
-    if reading.kind_of(tree):
+    return arrays.for_document(data, understand(tree, [])[0], _is_our_estimator(tree))
+
+
+def _for_scikit_learn(data: Any, tree: Any) -> Table:
+    if isinstance(data, Table):
+        return data  # scikit-learn draws its bags from every row, whatever it weighs
+    if isinstance(data, tuple):
         return arrays.for_scikit_learn(data, tree)
-    return arrays.for_document(data, understand(tree, [])[0])
+    return full_table(data)
+
+
+def _is_our_estimator(tree: Any) -> bool:
+    """Tell by its class's module, as a copy of dtref may lack the estimators."""
+    return any(each.__module__.startswith(f"{PACKAGE}.estimator") for each in type(tree).__mro__)
 
 
 def as_recorded(document: dict[str, Any], learner: Any, table: Table) -> tuple[Learner, Any]:
@@ -148,6 +163,8 @@ def understand(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
     if reading.kind_of(tree):
         names = reading.names_of(tree, names)
         return reading.tree_json(tree.tree_, names, reading.classes_of(tree)), None
+    if _is_our_estimator(tree) and not hasattr(tree, "tree_"):
+        raise ModelError(f"this {type(tree).__name__} has not been fitted; call its fit first")
     tree = getattr(tree, "tree_", tree)
     if type(tree) is trees.Tree:
         tree = tree.to_json()

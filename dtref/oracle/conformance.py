@@ -86,16 +86,20 @@ def conform(
     slip: it takes natural logarithms, not those to base 2
     """
     manner = Manner(switch("answers_only", answers_only), switch("thorough", thorough))
+    extreme, strict = switch("extreme", extreme), switch("strict", strict)
+    allow_zero_gain_stop = switch("allow_zero_gain_stop", allow_zero_gain_stop)
     names = list(name_list("dialect", dialect))
     features = name_list("without", () if without is None else without)
     if switch("measures", measures):
         is_for_trees = learner or names or extreme or allow_zero_gain_stop or manner != Manner()
         if is_for_trees or task not in (None, CLASSIFICATION):
             raise OptionError("measures are bare formulas; drop the learner and its options")
+        if tables != USUAL_TABLES:
+            raise OptionError("measures are asked on counts, and no table is sent; drop tables")
         is_whole, seed = "weights" in features, whole("seed", seed)
         with _started(as_implementation(implementation), timeout) as ask:
             left_out = name_list("skip_case", skip_case)
-            return conform_measures(ask, seed, is_whole, left_out, switch("strict", strict))
+            return conform_measures(ask, seed, is_whole, left_out, strict)
     task = task_of(implementation) if task is None else task
     learner = or_default(learner, task)
     if is_estimator(implementation):
@@ -107,7 +111,7 @@ def conform(
     plan = Schedule(Dialect.of(learner, names, allow_zero_gain_stop, task), features, manner)
     trials = plan.trials(plan.names(extreme, tables, seed))
     left_out = name_list("skip_case", skip_case)
-    return run_trials(implementation, plan, trials, timeout, left_out, switch("strict", strict))
+    return run_trials(implementation, plan, trials, timeout, left_out, strict)
 
 
 def assert_conforms(

@@ -35,6 +35,7 @@ from .written import read_claim, typed_as_tested
 from .written.slips import without_slips
 
 FULL_MARKS = 100
+MARKED = ("id3", "c45", "cart")  # the algorithms
 _KEPT_BY_A_TEST, _FOR_A_WRONG_CLASS = 1 / 2, 1 / 2
 
 
@@ -57,7 +58,7 @@ class Marker:
         dialect: Iterable[str] = (),
         allow_zero_gain_stop: bool = False,
     ) -> None:
-        if learner.algorithm not in ("id3", "c45", "cart"):
+        if learner.algorithm not in MARKED:
             raise OptionError(f"{learner.algorithm} cannot be marked; give id3, c45 or cart")
         self._table = table
         self._rules = Dialect.of(learner, dialect, allow_zero_gain_stop, table.task)

@@ -13,6 +13,7 @@ from ..base.stored import Stored
 from ..base.words import counted, show_names
 from ..tables import show_name
 from .tables.plan import EDGE
+from .verdict import with_lists
 
 _ROWS_SHOWN, _CASES_SHOWN, _GROUPS_SHOWN = 20, 12, 6
 _THOROUGH = "--thorough would also vary max_depth and min_leaf, and ask about unseen values"
@@ -72,10 +73,9 @@ class Report(Stored, Displayable):
 
     def to_json(self) -> dict[str, Any]:
         """Return the report as plain lists and dicts."""
-        record = asdict(self)
+        record: dict[str, Any] = with_lists(asdict(self))
         del record["thorough"]
-        failures = [{**each, "cases": list(each["cases"])} for each in record["failures"]]
-        return {**record, "failures": tuple(failures), "failed_cases": list(self.failed_cases)}
+        return record
 
     def __str__(self) -> str:
         """Give an example of each failure, then the groups, and last the counts."""

@@ -115,7 +115,7 @@ class Verdict(Stored, Displayable):
 
     def to_json(self) -> dict[str, Any]:
         """Return the verdict as plain lists and dicts."""
-        return {"status": self.status, **asdict(self, dict_factory=_public)}
+        return {"status": self.status, **with_lists(asdict(self, dict_factory=_public))}
 
     def __str__(self) -> str:
         """State the verdict, and then the first findings."""
@@ -139,6 +139,15 @@ class Verdict(Stored, Displayable):
         return "\n".join([*lines, *(f"valid if {dialect}" for dialect in self.valid_if)])
 
     __repr__ = __str__  # which is what a failing `assert` shows
+
+
+def with_lists(value: Any) -> Any:
+    """Return a copy in which every tuple, however deep, is a list."""
+    if isinstance(value, dict):
+        return {key: with_lists(each) for key, each in value.items()}
+    if isinstance(value, (list, tuple)):
+        return list(map(with_lists, value))
+    return value
 
 
 def _public(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -106,3 +106,31 @@ def test_check_needs_a_table_a_learner_and_rows():
         check("weather.csv", leaf("Yes"), ID3())
     with refuses("no row is left"):
         check(line([None], "a"), leaf("a"), ID3(missing="drop"))
+
+
+def test_an_estimator_that_has_not_been_fitted_is_told_so():
+    with refuses("this TreeClassifier has not been fitted", dtref.ModelError):
+        check(([[1], [2]], ["a", "b"]), TreeClassifier())
+
+
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "cart", "forest"])
+@pytest.mark.parametrize(("last", "label"), [(["w", 2], "a"), (["w", 2], "c"), (["u", 2], "c")])
+def test_a_row_of_weight_0_may_hold_what_the_model_lacks(algorithm, last, label):
+    X, y = [["u", 1], ["v", 3]] * 3 + [last], [*"ababab", label]
+    weights = [1] * 6 + [0]
+    model = TreeClassifier(algorithm).fit(X, y, weights)
+    assert check((X, y, weights), model)
+    assert check((X, y, weights), model.tree_)
+    rows = [[*cells, target] for cells, target in zip(X, y)]
+    table = dtref.Table.from_rows(rows, ["x0", "x1", "class"], weights=weights)
+    assert check((X, y, weights), fit(table, model.tree_.learner))
+
+
+@pytest.mark.parametrize("learner", [dtref.Forest(3), dtref.AdaBoost(2), dtref.Boosting(1)])
+def test_an_ensemble_whose_nodes_lack_weights_is_refused(learner):
+    document = fit(WEATHER, learner).to_json()
+    for record in document["members"][0]["nodes"]:
+        if "children" not in record:
+            del record["weights"]
+    with refuses("member 1: a node lacks its 'weights'", dtref.ModelError):
+        check(WEATHER, document)

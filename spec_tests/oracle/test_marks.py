@@ -448,7 +448,7 @@ def test_an_answer_in_doubt_gets_no_mark(cli, write):
     [
         ("", "give the --algorithm"),
         ("--criterion gain_ratio", "give --algorithm id3 --criterion gain_ratio"),
-        ("--algorithm forest", "forest cannot be marked"),
+        ("--algorithm forest", "invalid choice: 'forest'"),
         ("--algorithm cart --alpha cv", "give the alpha"),
     ],
 )
@@ -462,3 +462,8 @@ def test_an_unchecked_node_has_a_command_that_works_it_out(cli, write):
     cli("fit", table, "--weight", "n", "--algorithm", "forest", "--trees", 2, "-o", "m.json")
     _, command = cli("check", table, "m.json", "--weight", "n")[1].split("see  : dtref ")
     assert cli(*shlex.split(command))[0] == 0
+
+
+def test_a_marker_refuses_another_algorithm():
+    with refuses("forest cannot be marked", dtref.OptionError):
+        Marker(data("weather"), dtref.Forest())

@@ -239,3 +239,23 @@ def test_a_class_that_only_a_row_of_weight_0_has_stays_for_scikit_learn():
     forest = RandomForestClassifier(3, random_state=0)
     forest.fit([row[:1] for row in rows], [row[1] for row in rows], weights)
     assert check(dtref.Table.from_rows(rows, ["x", "y"], weights=weights), forest)
+
+
+@pytest.mark.parametrize("model", MODELS, ids=str)
+def test_data_that_it_cannot_have_been_fitted_on_is_no_fault_of_the_model(model):
+    X, y = np.arange(160.0).reshape(40, 4) % 7, np.arange(40) % 2
+    model = clone(model).fit(X, y)
+    with refuses("row 1 has no target", dtref.DataError):
+        check((X, [np.nan, *y[1:]]), model)
+    with refuses("no row has any weight", dtref.DataError):
+        check((X, y, np.zeros(40)), model)
+
+
+@pytest.mark.parametrize("max_samples", [None, 20, 0.5])
+def test_a_forest_is_not_passed_on_more_rows_than_it_was_fitted_on(max_samples):
+    X, y = np.arange(120.0).reshape(60, 2) % 7, np.arange(60) % 2
+    weights = np.arange(30) % 4
+    forest = RandomForestClassifier(3, max_samples=max_samples, random_state=0)
+    assert check((X[:30], y[:30], weights), forest.fit(X[:30], y[:30], weights))
+    with refuses("fitted on 30 rows, but is given 60", dtref.DataError):
+        check((X, y), forest.fit(X[:30], y[:30]))

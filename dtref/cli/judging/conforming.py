@@ -7,7 +7,7 @@ import json
 import shlex
 import signal
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ from ...data.table import CLASSIFICATION
 from ...errors import OptionError
 from ...store import strict_json
 from ...store.flags import flag
-from ..flags import learner_of, learning_flags
+from ..flags import given_options, learner_of, learning_flags
 from ..same_table import learner_words
 from ..terminal import display, progress
 from .checking import FAILED_CHECK
@@ -32,10 +32,18 @@ def conform_command(options: Namespace) -> int:
     from ...oracle.conformance import Interrupted, run_trials  # type: ignore[import, unused-ignore]
     from ...oracle.dialects import Dialect  # type: ignore[import, unused-ignore]
     from ...oracle.problem import Problem  # type: ignore[import, unused-ignore]
-    from ...oracle.tables.plan import Manner, Schedule, Trial  # type: ignore[import, unused-ignore]
+    from ...oracle.tables.plan import (  # type: ignore[import, unused-ignore]
+        USUAL_TABLES,
+        Manner,
+        Schedule,
+        Trial,
+    )
 
     if options.measures:
         return _measures_command(options)
+    if options.case is not None or options.replay is not None:
+        chosen = "--case" if options.case is not None else "--replay"
+        _refuse(_given(options, ["tables", "seed", "extreme"]), chosen, "sends one table")
     learner, replayed = learner_of(options), None
     if options.replay is not None:
         with naming("--replay"):
@@ -50,13 +58,21 @@ def conform_command(options: Namespace) -> int:
     elif options.case is not None:
         count, trials = 1, [plan.trial(options.case)]
     else:
-        names = plan.names(options.extreme, options.tables, options.seed)
+        tables = USUAL_TABLES if options.tables is None else options.tables
+        names = plan.names(options.extreme, tables, options.seed or 0)
         count, trials = len(names), plan.trials(names)
     try:
         with progress() as state, _ending_cleanly():
             state.start("checking", count)
-            how = options.timeout, options.skip_case, options.strict, replayed is None
-            report = run_trials(options.program, plan, state.counting(trials), *how)
+            report = run_trials(
+                options.program,
+                plan,
+                state.counting(trials),
+                timeout=options.timeout,
+                left_out=options.skip_case,
+                strict=options.strict,
+                shrinking=replayed is None,
+            )
     except Interrupted as interruption:
         _print_report(interruption.report, options)
         raise
@@ -68,16 +84,34 @@ def _measures_command(options: Namespace) -> int:
     from ...oracle import conform  # type: ignore[import, unused-ignore]
 
     names = ["task", "dialect", "allow_zero_gain_stop", "extreme", "case", "replay"]
-    names += ["answers_only", "thorough"]
-    unused = [flag(name, True)[0] for name in names if vars(options)[name]]
-    if words := learning_flags(options) + unused:
-        advice = "which asks for no tree; drop it"
-        raise OptionError(f"{words[0]} does not apply to --measures, {advice}")
-    given = {name: vars(options)[name] for name in ("seed", "timeout", "skip_case", "strict")}
+    names += ["answers_only", "thorough", "tables"]
+    without = options.without or ()
+    of_tables = [f"--no-{feature}" for feature in without if feature != "weights"]
+    unused = learning_flags(options) + _given(options, names) + of_tables
+    _refuse(unused, "--measures", "asks for no tree")
     with progress(), _ending_cleanly():
-        report = conform(options.program, without=options.without or (), measures=True, **given)
+        report = conform(
+            options.program,
+            measures=True,
+            without=without,
+            seed=options.seed or 0,
+            timeout=options.timeout,
+            skip_case=options.skip_case,
+            strict=options.strict,
+        )
     display(json.dumps(report.to_json()) if options.json else report)
     return 0 if report else FAILED_CHECK
+
+
+def _given(options: Namespace, names: Iterable[str]) -> list[str]:
+    """Return the flags of those options that were given. A 0 counts, and an unset switch not."""
+    values = given_options(options, names)
+    return [flag(name, True)[0] for name, value in values.items() if value is not False]
+
+
+def _refuse(flags: Sequence[str], mode: str, what_it_does: str) -> None:
+    if flags:
+        raise OptionError(f"{flags[0]} does not apply to {mode}, which {what_it_does}; drop it")
 
 
 def _print_report(report: Report, options: Namespace) -> None:

@@ -6,8 +6,9 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from functools import partial
 
-from ..flags import DATA_HELP, LEARNING, WHOLE, AddCommand, add_checkable_flags, repeatable
+from ..flags import DATA_HELP, LEARNING, TABLE, WHOLE, AddCommand, add_checkable_flags, repeatable
 
+# A copy of dtref may lack the oracle, so its names and its defaults are repeated here.
 _DIALECT_NAMES = (
     "one-vs-rest",
     "threshold-by-ratio",
@@ -20,6 +21,8 @@ _DIALECT_NAMES = (
     "tiny-gain-stop",
     "drops-idle-attributes",
 )
+_USUAL_TABLES = 300
+_MARKED = ("id3", "c45", "cart")
 
 
 def add_oracle_commands(command: AddCommand) -> None:
@@ -31,9 +34,8 @@ def add_oracle_commands(command: AddCommand) -> None:
     add("tree", metavar="TREE", help=meaning)
     add("--strict", action="store_true", help="exit 1 if anything is unchecked")
 
-    mark = command(
-        "mark", "give each answer a mark out of 100, as CSV", *LEARNING, add_oracle_flags
-    )
+    summary = "give each answer a mark out of 100, as CSV"
+    mark = command("mark", summary, _add_markable_flags, *TABLE, add_oracle_flags)
     mark.epilog = "Give the --algorithm that the exercise asked for: id3, c45 or cart."
     add = mark.add_argument
     add("data", metavar="DATA", help=DATA_HELP)
@@ -44,6 +46,14 @@ def add_oracle_commands(command: AddCommand) -> None:
     conform = command("conform", summary, add_checkable_flags, add_oracle_flags)
     conform.usage = "dtref conform [flags] -- COMMAND..."
     _add_conform_flags(conform)
+
+
+def _add_markable_flags(parser: ArgumentParser) -> None:
+    """Add the options of the learners that `mark` can judge."""
+    add_checkable_flags(parser, _MARKED)
+    add = parser.add_argument_group("more options").add_argument
+    meaning = "cart: a nominal column whose values have an order; repeatable"
+    add("--ordinal", action="append", metavar="COLUMN[=LOW,...,HIGH]", help=meaning)
 
 
 def add_oracle_flags(parser: ArgumentParser) -> None:
@@ -68,9 +78,9 @@ def _add_conform_flags(parser: ArgumentParser) -> None:
     meaning = "also vary --max-depth and --min-leaf, and ask about missing and unseen values"
     add("--thorough", action="store_true", help=meaning)
     add("--extreme", action="store_true", help="also send very deep trees and huge integers")
-    meaning = "send N random tables, and about as many hard ones (default: 300)"
-    add("--tables", **WHOLE, default=300, help=meaning)
-    add("--seed", type=int, default=0, help="the seed of the random tables (default: 0)")
+    meaning = f"send N random tables, and about as many hard ones (default: {_USUAL_TABLES})"
+    add("--tables", **WHOLE, help=meaning)
+    add("--seed", type=int, help="the seed of the random tables (default: 0)")
     meaning = "how long to wait for each reply (default: 10)"
     add("--timeout", type=float, default=10, metavar="SECONDS", help=meaning)
     meaning = "leave out a table that is known to fail; repeatable"

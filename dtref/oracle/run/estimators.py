@@ -30,6 +30,8 @@ def is_estimator(implementation: Any) -> bool:
 
 def task_of(model: Any) -> Task:
     """Ask in scikit-learn's two ways whether it predicts numbers."""
+    if isinstance(model, type):
+        return CLASSIFICATION  # only an object can be asked, and `Estimator` says so
     kind = getattr(model, "_estimator_type", None)
     with suppress(AttributeError, ImportError):
         kind = model.__sklearn_tags__().estimator_type
@@ -47,9 +49,22 @@ class Estimator:
         except Exception as error:
             raise OptionError(f"the object is copied for each table, but: {error}") from error
         has = model.get_params() if hasattr(model, "get_params") else dir(model)
-        self.options = {  # those that can be varied, with its names for them
-            option: name for option, names in _OWN_NAMES.items() for name in names if name in has
-        }
+        self.options: dict[str, str] = {}  # those that can be varied, with its names for them
+        for option, names in _OWN_NAMES.items():
+            for name in names:
+                if name in has and self._can_set(name):
+                    self.options[option] = name
+
+    def _can_set(self, name: str) -> bool:
+        """Tell an option from a read-only property, or a field of a frozen record."""
+        if hasattr(self._model, "set_params"):
+            return True
+        model = deepcopy(self._model)
+        try:
+            setattr(model, name, getattr(model, name, None))
+        except AttributeError:
+            return False
+        return True
 
     @property
     def dialects(self) -> list[str]:

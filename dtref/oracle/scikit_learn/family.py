@@ -33,6 +33,7 @@ from .referee import DIALECTS, ScikitLearnReferee
 
 _Judged = Iterator[tuple[int, Verdict]]  # each with its tree's number from 1, or 0 for the model
 _EPSILON = float_info.epsilon
+_ADVICE = "give the data of the fit, as (X, y) or (X, y, sample_weight)"
 
 
 def judge_model(table: Table, model: Any, kind: str, dialects: Sequence[str]) -> Verdict:
@@ -87,6 +88,7 @@ class _Family:
         """Weights and class weights bear on the drawing of a bag, which is taken as stated."""
         model, problem = self._model, self._problem
         yield 0, _figure("number of trees", len(model.estimators_), model.n_estimators)
+        self._require_its_rows()
         for number, (tree, bag) in enumerate(zip(model.estimators_, model.estimators_samples_), 1):
             picks = Counter(bag.tolist())
             weights = tuple(picks[row] for row in range(len(problem.rows)))
@@ -97,6 +99,18 @@ class _Family:
             else:
                 part = replace(problem, weights=weights)
             yield number, self._judge(tree, part)[1]
+
+    def _require_its_rows(self) -> None:
+        """Refuse further rows, which would otherwise pass for ones that no bag has drawn."""
+        model, given = self._model, len(self._problem.rows)
+        if model.max_samples is None:  # then a bag has as many picks as there were rows
+            fitted = len(model.estimators_samples_[0])
+        else:
+            fitted = getattr(model, "_n_samples", given)
+        if fitted != given:
+            raise DataError(
+                f"the forest was fitted on {fitted} rows, but is given {given}; {_ADVICE}"
+            )
 
     def adaboost(self) -> _Judged:
         """SAMME. No weight but 0 falls below a double's epsilon."""
@@ -209,8 +223,7 @@ class _Family:
         if (rows != own_rows and not is_bag) or not isclose(weight, own_weight, rel_tol=1e-6):
             raise DataError(
                 f"a tree was fitted on {rows} rows of weight {weight:.7g}, but is given "
-                f"{own_rows} of weight {own_weight:.7g}; "
-                "give the data of the fit, as (X, y) or (X, y, sample_weight)"
+                f"{own_rows} of weight {own_weight:.7g}; {_ADVICE}"
             )
 
     def _referee(self, tree: Any, problem: Problem) -> ScikitLearnReferee:

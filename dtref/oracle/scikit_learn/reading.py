@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from math import ceil, fsum, inf, isclose
 from typing import Any
 
+from ...data.table import Table
 from ...data.values import plain
-from ...errors import ModelError, OptionError
+from ...errors import DataError, ModelError, OptionError
 from ...learners.cart.learner import CART
 
 _KINDS = {  # by the name of a class or of one that it inherits from
@@ -60,6 +61,16 @@ def require_judged(model: Any) -> None:
         given = getattr(model, name, values[0])
         if not (isinstance(given, (str, int, float, type(None))) and given in values):
             raise _refusal(model, name)
+
+
+def require_fittable(table: Table) -> None:
+    """Refuse a table that scikit-learn would have refused. That is no fault of the model's."""
+    advice = "so the model was not fitted on these rows; give the data of the fit"
+    for number, target in enumerate(table.targets(), 1):
+        if target is None:
+            raise DataError(f"row {number} has no target, {advice}")
+    if not any(table.weights):
+        raise DataError(f"no row has any weight, {advice}")
 
 
 def _refusal(model: Any, *names: str) -> OptionError:

@@ -13,7 +13,7 @@ from ....data.table import REGRESSION, Table
 from ....errors import ModelError, excerpt
 from ....store import strict_json
 from ....store.model import attribute_from_json
-from ...claims import ClaimReader, claim_from_json
+from ...claims import Claim, ClaimReader, claim_from_json
 from ...dialects import Dialect
 from ...problem import Example, Problem
 from ...verdict import Finding, Verdict
@@ -34,7 +34,7 @@ def judge_ensemble(table: Table, learner: Any, model: Mapping[str, Any]) -> Verd
     roots = []
     for number, record in enumerate(members, 1):
         try:
-            roots.append(claim_from_json({**record, "classes": model.get("classes")}, shape))
+            roots.append(_weighed_tree({**record, "classes": model.get("classes")}, shape))
         except ModelError as error:
             raise ModelError(f"member {number}: {error}") from None
     if faults := tuple(_wrong_figures(problem, model)):
@@ -59,6 +59,14 @@ def judge_ensemble(table: Table, learner: Any, model: Mapping[str, Any]) -> Verd
         if failures:
             return Verdict(nodes, tuple(failures), tuple(doubts))
     return Verdict(nodes, (), tuple(doubts))
+
+
+def _weighed_tree(record: Mapping[str, Any], problem: Problem) -> Claim:
+    """Read a member. Its answers are blended by its nodes' weights, so it must state them."""
+    root = claim_from_json(record, problem)
+    if any(claim.weights is None for claim in root.copied()):
+        raise ModelError("a node lacks its 'weights'; give the model as it was saved")
+    return root
 
 
 def _by_number(node: str | None) -> str | None:
