@@ -160,11 +160,15 @@ class Phrases:
             self._sorted[attribute.name] = sorted(set(self._cells[attribute.name]) - {None})
         return self._sorted[attribute.name]
 
-    def advice(self, text: str, attribute: tables.Attribute | None = None) -> str:
-        """Say what a condition that could not be read may hold."""
+    def subject(self, text: str) -> tables.Attribute | None:
+        """Return the attribute that a condition names, even if the rest cannot be read."""
         signs = islice(_RELATION.finditer(text), MOST_SIGNS)
         named = (self.attribute(text[: sign.start()]) for sign in signs)
-        attribute = next(filter(None, named), attribute)
+        return next(filter(None, named), None)
+
+    def advice(self, text: str, attribute: tables.Attribute | None = None) -> str:
+        """Say what a condition that could not be read may hold."""
+        attribute = self.subject(text) or attribute
         if attribute is None:
             return f"the attributes are {show_names(self._attributes)}"
         name = show_name(attribute.name)

@@ -18,7 +18,7 @@ from ..data.counts import averaging_one
 from ..data.intake import full_table
 from ..data.table import Table
 from ..data.values import spelling
-from ..errors import DataError, ModelError, OptionError, excerpt
+from ..errors import ModelError, OptionError, excerpt
 from ..learners.base import EnsembleLearner
 from ..model.ensemble import Ensemble
 from ..model.learner import Learner
@@ -27,10 +27,8 @@ from ..store import model, strict_json
 from . import arrays
 from .advice.hints import Hints
 from .dialects import Dialect, DialectName, require_checkable
-from .judge.chaid.referee import ChaidReferee
 from .judge.ensembles.model import judge_ensemble
-from .judge.j48.referee import J48Referee
-from .judge.referee import Referee
+from .judge.referees import referee_for
 from .judge.submission import Submission
 from .problem import Problem
 from .scikit_learn import reading
@@ -76,7 +74,7 @@ def check(
         raise OptionError(
             "an ensemble of scikit-learn is checked by its own options; give no learner"
         )
-    document, own = understand(tree, [attribute.name for attribute in table.attributes])
+    document, own = document_and_learner(tree, [attribute.name for attribute in table.attributes])
     table = typed_as_tested(document, table)
     if learner is None and own is None:
         raise OptionError("this tree does not say how it was grown; give a learner (--algorithm)")
@@ -93,8 +91,7 @@ def check(
         raise OptionError("dialects apply to single trees only; drop them")
     rules = None if is_many else Dialect.of(learner, names, allow_zero_gain_stop, table.task)
     problem = Problem.of(with_costs(table, class_weight), rules.learner if rules else learner)
-    if not problem.is_learnable():
-        raise DataError("no row is left to learn from: each lacks a target, a weight or a cell")
+    problem.require_learnable()
     if rules is None:
         return judge_ensemble(with_costs(table, class_weight), learner, document)
     for name in set(rules.ordinal) - {attribute.name for attribute in table.attributes}:
@@ -102,8 +99,7 @@ def check(
     if learner.algorithm == "chaid" and _is_written(document, table):
         reason = "CHAID is checked as a model or as JSON, and not as it is printed"
         return Verdict(0, unchecked=(Finding("form", reason),))
-    judges = {"c45": J48Referee, "chaid": ChaidReferee}
-    judge = judges.get(learner.algorithm, Referee)(problem, rules)
+    judge = referee_for(problem, rules)
     submission = Submission(problem, read_claim(document, table, judge))
     verdict = submission.verdict(rules)
     if not verdict.failures:
@@ -123,7 +119,7 @@ def _as_table(data: Any, tree: Any) -> Table:
         return table
     if not isinstance(data, tuple):
         return full_table(data)
-    return arrays.for_document(data, understand(tree, [])[0], _is_our_estimator(tree))
+    return arrays.for_document(data, document_and_learner(tree, [])[0], _is_our_estimator(tree))
 
 
 def _for_scikit_learn(data: Any, tree: Any) -> Table:
@@ -158,7 +154,7 @@ def as_recorded(document: dict[str, Any], learner: Any, table: Table) -> tuple[L
     return learner, {label: n for label, n in zip(classes, costs) if spelling(label) in present}
 
 
-def understand(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
+def document_and_learner(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
     """Return a tree as parsed JSON or as text, with its learner if it names one."""
     if reading.kind_of(tree):
         names = reading.names_of(tree, names)

@@ -6,6 +6,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from types import ModuleType
 from typing import Any, Protocol, Union
@@ -108,7 +109,8 @@ def conform(
         names += estimator.dialects if learner.algorithm in ("id3", "cart") else []
         if without is None:
             features = ("nominal", "weights", *["missing"] * (learner.missing != "side"))
-    plan = Schedule(Dialect.of(learner, names, allow_zero_gain_stop, task), features, manner)
+    manner = replace(manner, without=frozenset(features))
+    plan = Schedule(Dialect.of(learner, names, allow_zero_gain_stop, task), manner)
     trials = plan.trials(plan.names(extreme, tables, seed))
     left_out = name_list("skip_case", skip_case)
     return run_trials(implementation, plan, trials, timeout, left_out, strict)

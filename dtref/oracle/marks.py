@@ -18,16 +18,15 @@ from math import fsum
 
 from ..base import limits
 from ..data.table import Table
-from ..errors import DataError, ModelError, OptionError
+from ..errors import ModelError, OptionError
 from ..model.groups import OR_MISSING
 from ..model.learner import Learner
 from ..tables import show_name
-from .checking import understand
+from .checking import document_and_learner
 from .claims import Claim
 from .dialects import Dialect
-from .judge.j48.referee import J48Referee
 from .judge.places import Judge, Place
-from .judge.referee import Referee
+from .judge.referees import referee_for
 from .judge.submission import Submission
 from .problem import Problem
 from .verdict import FindingKind, Verdict
@@ -62,8 +61,7 @@ class Marker:
             raise OptionError(f"{learner.algorithm} cannot be marked; give id3, c45 or cart")
         self._table = table
         self._rules = Dialect.of(learner, dialect, allow_zero_gain_stop, table.task)
-        if not Problem.of(table, learner).is_learnable():
-            raise DataError("no row is left to learn from: each lacks a target, a weight or a cell")
+        Problem.of(table, learner).require_learnable()
 
     def mark(self, text: str) -> Mark:
         """Raise `ModelError` if the answer cannot be read, even without its slips."""
@@ -82,7 +80,9 @@ class Marker:
         return Mark(min(round(points), FULL_MARKS - 1), verdict, tuple(notes))
 
     def _read(self, text: str) -> tuple[Claim, Judge]:
-        tree, _ = understand(text, [attribute.name for attribute in self._table.attributes])
+        tree, _ = document_and_learner(
+            text, [attribute.name for attribute in self._table.attributes]
+        )
         table = typed_as_tested(tree, self._table)
         for given, taken in zip(self._table.attributes, table.attributes):
             if given != taken and len(taken.values) > 2:  # two values make the same test either way
@@ -90,8 +90,7 @@ class Marker:
                     f"it has a branch for each value of {show_name(given.name)}, which is a "
                     "number; if the exercise means categories, mark with --nominal"
                 )
-        kind = J48Referee if self._rules.learner.algorithm == "c45" else Referee
-        judge = kind(Problem.of(table, self._rules.learner), self._rules)
+        judge = referee_for(Problem.of(table, self._rules.learner), self._rules)
         root = read_claim(tree, table, judge, may_be_unfinished=True)
         _forget_counts(root)
         return root, judge

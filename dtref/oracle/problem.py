@@ -120,8 +120,17 @@ class Problem:
 
     def is_learnable(self, learner: Learner | None = None) -> bool:
         """Tell whether any row is left to learn from."""
-        drops = (learner or self.learner).missing == "drop"
-        return any(
-            weight > 0 and row[-1] is not None and not (drops and None in row)
-            for row, weight in zip(self.rows, self.weights)
-        )
+        learner = learner or self.learner
+        pairs = zip(self.rows, self.weights)
+        return any(is_learnt_from(row, weight, learner) for row, weight in pairs)
+
+    def require_learnable(self) -> None:
+        if not self.is_learnable():
+            raise DataError("no row is left to learn from: each lacks a target, a weight or a cell")
+
+
+def is_learnt_from(row: Example, weight: float, learner: Learner) -> bool:
+    """A row needs a weight and a target; and every cell, if the learner drops rows with gaps."""
+    if weight <= 0 or row[-1] is None:
+        return False
+    return learner.missing != "drop" or None not in row

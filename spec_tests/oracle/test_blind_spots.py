@@ -29,7 +29,7 @@ def small_trials(schedule, tables=12):
 
 
 def run(answer, learner, **manner):
-    schedule = Schedule(Dialect.of(learner), (), Manner(**manner))
+    schedule = Schedule(Dialect.of(learner), Manner(**manner))
     return run_trials(answer, schedule, small_trials(schedule), 10, (), False, False)
 
 
@@ -74,7 +74,7 @@ def test_and_each_run_has_them():
 
 @pytest.mark.long
 def test_a_naive_search_of_all_subsets_passes_the_seeded_wide_tables():
-    schedule = Schedule(Dialect.of(CART()), ())
+    schedule = Schedule(Dialect.of(CART()))
     for name in schedule.names(False, 300, 0)[-3:]:
         problem = schedule.trial(name).problem
         assert (problem.sizes["values"] > 10, problem.sizes["classes"]) == (True, 2)
@@ -158,7 +158,7 @@ def timing_out(is_too_long, more=()):
             raise Misbehaviour("hang", "no reply")
         return Textbook.answer(request)
 
-    schedule = Schedule(Dialect.of(ID3()), ())
+    schedule = Schedule(Dialect.of(ID3()))
     sending = Run(answer, schedule)
     sending.send_all([*small_trials(schedule, 60), *map(schedule.trial, more)])
     return summarize(sending, False, False), sizes
@@ -192,7 +192,9 @@ def test_a_table_whose_harder_queries_get_no_reply_has_not_passed():
             raise Misbehaviour("hang", "no reply")
         return dtref_itself(request)
 
-    schedule = Schedule(Dialect.of(CART()), ["nominal", "missing", "weights"])
+    schedule = Schedule(
+        Dialect.of(CART()), Manner(without=frozenset(["nominal", "missing", "weights"]))
+    )
     problem = next(t.problem for t in small_trials(schedule) if len(t.problem.rows) > 20)
     outcome = examine(answer, problem, schedule.dialect)
     assert (len(requests), outcome.status, outcome.kind) == (2, "unchecked", "slow")

@@ -221,7 +221,7 @@ def test_a_program_is_judged_by_its_answers_and_a_failure_replays(cli):
 
 def test_only_an_estimator_is_spared_the_cases_that_need_doubles():
     def names(extreme, **manner):
-        return Schedule(Dialect.of(CART()), (), Manner(**manner)).names(extreme, 0, 0)
+        return Schedule(Dialect.of(CART()), Manner(**manner)).names(extreme, 0, 0)
 
     assert "tiny-floats" in names(False, answers_only=True)
     assert "tiny-floats" in names(True, is_gentle=True)

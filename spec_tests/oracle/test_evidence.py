@@ -7,7 +7,7 @@ import pytest
 
 from dtref import CART, ID3, fit
 from dtref.oracle import check
-from dtref.oracle.tables.dice import Bounds
+from dtref.oracle.tables.bounds import Bounds
 from dtref.oracle.tables.random_tables import random_table
 
 from ..support import close, line, nested, plain

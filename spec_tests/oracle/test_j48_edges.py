@@ -7,7 +7,7 @@ import pytest
 from dtref import C45, fit
 from dtref.oracle import check
 from dtref.oracle.dialects import Dialect
-from dtref.oracle.judge.j48.growth import scan_for_record
+from dtref.oracle.judge.j48.growth import first_clear_best
 from dtref.oracle.judge.j48.referee import J48Referee
 from dtref.oracle.problem import Problem
 
@@ -120,7 +120,7 @@ def test_negligible_scores_are_the_learners(declared, weights):
 
 
 def test_a_lead_of_exactly_a_millionth_takes_no_record():
-    assert [scan_for_record([lead]) for lead in (1e-6, 1.1e-6)] == [None, 0]
+    assert [first_clear_best([lead]) for lead in (1e-6, 1.1e-6)] == [None, 0]
 
 
 def test_a_threshold_of_0_may_be_rounded_for_print():

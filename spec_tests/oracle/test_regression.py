@@ -115,7 +115,7 @@ def test_what_is_no_regression_tree_is_refused(tree, learner, message):
 
 
 def test_a_request_has_a_task_and_no_classes():
-    schedule = Schedule(Dialect.of(CART(), task="regression"), ())
+    schedule = Schedule(Dialect.of(CART(), task="regression"))
     for name in ("rents", "xor-nominal", "random-0-1", "hard-0-0"):
         request = schedule.trial(name).problem.request()
         assert (request["task"], "classes" in request) == ("regression", False)

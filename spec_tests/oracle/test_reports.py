@@ -7,7 +7,7 @@ import pytest
 from dtref import CART, ID3
 from dtref.oracle import conform
 from dtref.oracle.dialects import Dialect
-from dtref.oracle.tables.plan import Schedule
+from dtref.oracle.tables.plan import Manner, Schedule
 from dtref.oracle.tables.recipes import RECIPES
 
 from ..support import plain, refuses
@@ -36,7 +36,7 @@ def is_incomplete(request):
 )
 def test_a_declined_table_is_replaced_by_one_that_is_taken(rule, ending, unseen):
     report = conform(declining(rule), ID3(), tables=12, skip_case=EDGES)
-    schedule = Schedule(Dialect.of(ID3()), ())
+    schedule = Schedule(Dialect.of(ID3()))
     made = [n for n in schedule.names(False, 12, 0) if n.startswith(("random", "hard"))]
     declined = [name for name in made if rule(schedule.trial(name).problem.request())]
     assert (bool(report), report.replaced) == (True, len(declined))
@@ -125,7 +125,7 @@ def test_an_interrupted_run_says_what_it_has():
 @pytest.mark.parametrize("learner", [ID3(), CART()], ids=str)
 def test_a_hard_table_has_a_close_rival_at_its_root(learner):
     """The scores are worked out apart from the oracle, on the tables whose attributes are few."""
-    schedule, margins = Schedule(Dialect.of(learner), ()), []
+    schedule, margins = Schedule(Dialect.of(learner)), []
     for seed in range(12):
         request = schedule.trial(f"hard-{seed}-0").problem.request()
         judge, rows = Textbook(request), Textbook.load(request)
@@ -135,7 +135,7 @@ def test_a_hard_table_has_a_close_rival_at_its_root(learner):
 
 
 def test_every_recipe_keeps_to_its_bounds():
-    schedule = Schedule(Dialect.of(ID3()), ["numeric"])
+    schedule = Schedule(Dialect.of(ID3()), Manner(without=frozenset(["numeric"])))
     bounds = {"rows": 20, "attributes": 2, "classes": 3, "values": 4}
     ending = "".join(f".{size}-{most}" for size, most in bounds.items()) + ".no-missing.no-weights"
     for number in range(len(RECIPES)):

@@ -6,7 +6,7 @@ import dtref
 from dtref.oracle import conform
 from dtref.oracle.dialects import Dialect
 from dtref.oracle.run.examiner import examine, guarded
-from dtref.oracle.tables.plan import Schedule
+from dtref.oracle.tables.plan import Manner, Schedule
 
 from ..oracle.correct_regressor import Regressor
 from ..oracle.faulty import (
@@ -34,7 +34,7 @@ ON_EVERY_SEED = [*SIMPLE_SHORTCUTS, *FIRST_SHORTCUTS]
 
 def uncaught(answers, learner, seed=0, without=(), most_rows=10**6, task="classification"):
     """Send a default run's tables to each of some programs, until it fails. Name those left."""
-    schedule = Schedule(Dialect.of(learner, task=task), without)
+    schedule = Schedule(Dialect.of(learner, task=task), Manner(without=frozenset(without)))
     names = sorted(schedule.names(False, 300, seed), key=lambda name: not name.startswith("hard"))
     for trial in schedule.trials(names):
         if trial.problem.is_learnable() and len(trial.problem.rows) <= most_rows:

@@ -12,8 +12,8 @@ def main():
     from dtref.evaluate import cross_validate
     from dtref.export import export
     from dtref.oracle import check
+    from dtref.oracle.tables.bounds import Bounds
     from dtref.oracle.tables.cases import fixed_cases
-    from dtref.oracle.tables.dice import Bounds
     from dtref.oracle.tables.random_tables import random_table
 
     learners = [

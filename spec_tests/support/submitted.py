@@ -43,7 +43,7 @@ def dtref_itself(request):
 
 def small_tables(answer, learner, dialect=(), tables=150, shrinking=False, task="classification"):
     """Run `conform` on its random tables, and on its fixed ones of under 50 rows."""
-    schedule = Schedule(Dialect.of(learner, dialect, task=task), ())
+    schedule = Schedule(Dialect.of(learner, dialect, task=task))
     names = [name for name in schedule.names(False, tables, 0) if not name.startswith("hard")]
     trials = [
         each
@@ -55,7 +55,9 @@ def small_tables(answer, learner, dialect=(), tables=150, shrinking=False, task=
 
 def first_failure(answer, learner, tables=300, without=(), task="classification", **manner):
     """Send a run's tables until one fails, and return its outcome; None if none does."""
-    schedule = Schedule(Dialect.of(learner, task=task), without, Manner(**manner))
+    schedule = Schedule(
+        Dialect.of(learner, task=task), Manner(without=frozenset(without), **manner)
+    )
     for trial in map(schedule.trial, schedule.names(False, tables, 0)):
         if trial.problem.is_learnable():
             outcome = examine(guarded(answer), trial.problem, schedule.dialect, schedule.manner)

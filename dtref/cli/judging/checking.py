@@ -39,7 +39,7 @@ def check_command(options: Namespace) -> int:
     with progress():
         roles, file_options = roles_of(options), file_options_of(options)
         with naming(options.tree, ModelError):
-            tree, own = checking.understand(tree_text(options.tree, options.encoding), [])
+            tree, own = checking.document_and_learner(tree_text(options.tree, options.encoding), [])
             if own:
                 _read_as_trained(tree, roles, file_options)
                 roles.task = options.task = options.task or KINDS[tree["kind"]]

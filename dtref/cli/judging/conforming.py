@@ -51,7 +51,8 @@ def conform_command(options: Namespace) -> int:
         learner = replayed.learner
     task = replayed.task if replayed else options.task or CLASSIFICATION
     dialect = Dialect.of(learner, options.dialect, options.allow_zero_gain_stop, task)
-    plan = Schedule(dialect, options.without or [], Manner(options.answers_only, options.thorough))
+    without = frozenset(options.without or ())
+    plan = Schedule(dialect, Manner(options.answers_only, options.thorough, without=without))
     trials: Iterable[Trial]
     if replayed:
         count, trials = 1, [Trial("replay", replayed)]

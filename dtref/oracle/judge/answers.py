@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: MIT
-"""Rows to ask a program about, and holding its answers to its own tree."""
+"""Holding a program's answers to its own tree."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import fsum, inf
+from math import fsum
 from typing import Any
 
 from ...errors import ModelError, excerpt
@@ -15,55 +15,12 @@ from ..claims import Claim, ClaimReader, as_json
 from ..dialects import Dialect
 from ..problem import Example, Problem
 from ..verdict import Finding, FindingKind
-from .j48.growth import scan_for_record
-from .search import held
+from .j48.growth import first_clear_best
+from .search import as_program_holds
 from .targets import rounding_slack
 
-_MIXED_ROWS = 8
 _SAME_SHARE = 1e-6
 _BLENDED = 1e4  # how much more rounding a blend of numbers may have than a leaf
-
-
-def first_queries(problem: Problem) -> tuple[Example, ...]:
-    """Return the training rows with their gaps filled, and a few mixtures of them."""
-    rows = [row[:-1] for row, weight in zip(problem.rows, problem.weights) if weight > 0]
-    columns = [[cell for cell in cells if cell is not None] for cells in zip(*rows)]
-    if not all(columns):
-        return ()
-    queries = [
-        tuple(known[0] if cell is None else cell for cell, known in zip(row, columns))
-        for row in rows
-    ]
-    queries += [
-        tuple(known[number * (2 * step + 3) % len(known)] for step, known in enumerate(columns))
-        for number in range(_MIXED_ROWS)
-    ]
-    return told_apart(queries, problem)
-
-
-def threshold_queries(problem: Problem, root: Claim) -> tuple[Example, ...]:
-    """Return a row on each of a tree's thresholds, and one half-way to the values on each side."""
-    queries, waiting = [], [(root, list(problem.queries))]
-    while waiting:
-        claim, rows = waiting.pop()
-        if claim.attribute is None or not rows:
-            continue
-        column, threshold = problem.column(claim.attribute), claim.threshold
-        parts: dict[int | None, list[Example]] = {}
-        for row in (each for each in rows if each[column] is not None):
-            parts.setdefault(claim.branch(row[column]), []).append(row)
-        waiting += [(claim.children[b], part) for b, part in parts.items() if b is not None]
-        if parts and threshold is not None and threshold < inf:
-            near = [min(p, key=lambda row: abs(row[column] - threshold)) for p in parts.values()]
-            for cell in (threshold, *(row[column] / 2 + threshold / 2 for row in near)):
-                queries.append((*near[0][:column], cell, *near[0][column + 1 :]))
-    return told_apart(queries, problem)
-
-
-def told_apart(queries: Sequence[Example], problem: Problem) -> tuple[Example, ...]:
-    """Never ask as many as there are rows: a program may answer for those, unasked."""
-    distinct = tuple(dict.fromkeys(queries))
-    return distinct + distinct[:1] if len(distinct) == len(problem.rows) else distinct
 
 
 @dataclass
@@ -90,8 +47,10 @@ class Answers:
         """Return the first answer that contradicts a tree, which must have been judged."""
         slack = 0.0 if problem.classes else rounding_slack(problem, dialect.precision)
         for position, query in enumerate(problem.queries):
-            end, path = _end_for(held(query, problem, dialect), problem, dialect, root)
-            labels, shares = _right_answers(end, held(query, problem, dialect), problem, dialect)
+            end, path = _end_for(as_program_holds(query, problem, dialect), problem, dialect, root)
+            labels, shares = _right_answers(
+                end, as_program_holds(query, problem, dialect), problem, dialect
+            )
             own = self.predictions[position] if self.predictions else None
             if own is not None and not problem.classes:
                 near = slack * _BLENDED if end.attribute else slack
@@ -164,7 +123,7 @@ def _right_answers(
     if end.attribute is None and end.label is not None:
         shares = leaf_shares(end.reached or (), dialect) if problem.classes else []
         if dialect.learner.algorithm == "c45" and shares:
-            return [end.label, problem.classes[scan_for_record(shares) or 0]], shares
+            return [end.label, problem.classes[first_clear_best(shares) or 0]], shares
         return [end.label], shares
     leaves = _blend(end, query, problem, dialect)
     if not problem.classes and leaves:

@@ -20,13 +20,13 @@ from ..verdict import Finding, FindingKind, Verdict
 from .answers import Answers, agree, asked_about, leaf_shares, rounded
 from .chaid.referee import ChaidReferee, ChaidTrees
 from .choices import Choices
-from .j48.growth import scan_for_record
-from .j48.referee import J48Referee
-from .missing import ONE_SIDE, share_out
-from .places import MOST_FAULTS, Place
+from .j48.growth import first_clear_best
+from .missing import policies_for
+from .places import MOST_FAULTS, Judge, Place
 from .prices import TooManyTies
+from .referees import referee_for
 from .scores import LEEWAY
-from .search import held
+from .search import as_program_holds
 from .submission import Submission
 from .targets import Examples, Numbers
 from .ways import AllTrees, GreedyTrees, Ways
@@ -51,10 +51,10 @@ class AnswerSheet(Submission):
         """Find the first wrong answer, by whichever way with missing cells fits best."""
         verdicts = []
         for trees in _readings(self.problem, self.rules(dialect)):
-            verdict = _Marker(self, trees).verdict()
+            verdict = _AnswerJudge(self, trees).verdict()
             if verdict.failures and self.answers.probabilities:  # a wrong class says more
                 bare = replace(self, answers=Answers(self.answers.predictions))
-                plain = _Marker(bare, trees).verdict()
+                plain = _AnswerJudge(bare, trees).verdict()
                 verdict = plain if plain.failures else verdict
             verdicts.append(verdict)
             if verdicts[-1]:
@@ -64,25 +64,30 @@ class AnswerSheet(Submission):
 
 def _readings(problem: Problem, dialect: Dialect) -> Iterator[AllTrees]:
     """Yield the trees under each convention that is left open, and must serve a whole tree."""
-    if dialect.learner.algorithm == "c45":
-        referee = J48Referee(problem, dialect)
-        yield AllTrees(referee)
-        yield from map(AllTrees, referee.variants())
-    elif dialect.learner.algorithm == "chaid":
-        yield ChaidTrees(ChaidReferee(problem, dialect))
-    else:
-        is_open = "missing-to-one-side" in dialect.names and "missing" in problem.features
-        for policy in ONE_SIDE if is_open and not dialect.by_side else [share_out]:
-            yield GreedyTrees(Choices(problem, dialect, policy))
+    for policy in policies_for(problem, dialect):
+        referee = referee_for(problem, dialect, policy)
+        yield _trees_of(referee)
+        yield from map(_trees_of, referee.variants())
 
 
-class _Marker:
-    """Marks one sheet. Queries are known by their positions."""
+def _trees_of(judge: Judge) -> AllTrees:
+    """Return every tree that a judge would pass."""
+    if isinstance(judge, ChaidReferee):
+        return ChaidTrees(judge)
+    if isinstance(judge, Choices):
+        return GreedyTrees(judge)
+    return AllTrees(judge)
+
+
+class _AnswerJudge:
+    """Judges one sheet. Queries are known by their positions."""
 
     def __init__(self, sheet: AnswerSheet, trees: AllTrees) -> None:
         self._problem, self._answers, self._trees = sheet.problem, sheet.answers, trees
         self._dialect, self._target = trees.dialect, trees.judge.target
-        self._queries = [held(each, sheet.problem, trees.dialect) for each in sheet.problem.queries]
+        self._queries = [
+            as_program_holds(each, sheet.problem, trees.dialect) for each in sheet.problem.queries
+        ]
 
     def verdict(self) -> Verdict:
         """Strike off each query that reaches a leaf with its answer. Those left are wrong."""
@@ -203,7 +208,7 @@ class _Marker:
             return [exact_number(self._target.mean(leaf.counts))]
         if self._dialect.learner.algorithm == "c45":
             shares = leaf_shares(leaf.counts, self._dialect)
-            return [self._problem.classes[scan_for_record(n) or 0] for n in (leaf.counts, shares)]
+            return [self._problem.classes[first_clear_best(n) or 0] for n in (leaf.counts, shares)]
         return self._target.majorities(leaf.counts)
 
     def _finding(self, query: int) -> Finding:

@@ -6,6 +6,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from ..dialects import Dialect
+from ..problem import Problem
 from .scores import LEEWAY
 from .targets import Examples
 
@@ -24,7 +26,7 @@ def share_out(parts: Sequence[Examples], unknown: Examples) -> list[Examples]:
 
 def to_side(side: int | None, parts: Sequence[Examples], unknown: Examples) -> list[Examples]:
     """Give them all to one branch, or to none."""
-    return [part + unknown * (branch == side) for branch, part in enumerate(parts)]
+    return [part + unknown if branch == side else list(part) for branch, part in enumerate(parts)]
 
 
 def _weight_of(rows: Examples) -> float:
@@ -48,3 +50,11 @@ ONE_SIDE: list[Policy] = [
     lambda parts, unknown: list(parts),
     *(partial(_to_the_largest, size, tie) for size in (_weight_of, len, bool) for tie in (0, -1)),
 ]
+
+
+def policies_for(problem: Problem, dialect: Dialect) -> list[Policy]:
+    """Return the ways with missing cells that a dialect leaves open on this table."""
+    is_open = "missing-to-one-side" in dialect.names and "missing" in problem.features
+    if is_open and not dialect.by_side:
+        return ONE_SIDE
+    return [share_out]

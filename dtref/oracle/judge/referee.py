@@ -21,7 +21,7 @@ from ..problem import Problem
 from ..verdict import Finding, FindingKind, Verdict
 from .best_first import passed_over
 from .choices import Choices, Options
-from .missing import ONE_SIDE, Policy, share_out, to_side
+from .missing import Policy, share_out, to_side
 from .places import MOST_FAULTS, Place, PlacedFaults, no_branch_for
 from .prices import Prices, TooManyTies
 from .scores import LEEWAY, NOISE, Division, beats
@@ -32,17 +32,6 @@ _Named = tuple[str, Division]
 
 class _Fault(Exception):
     """Ends the examination of a node: (kind, reason, the test taken, the best test)."""
-
-
-def judge_greedy(problem: Problem, dialect: Dialect, root: Claim, most_faults: int) -> Verdict:
-    """Judge a tree by whichever way with missing cells fits it best."""
-    is_open = "missing-to-one-side" in dialect.names and any(None in row for row in problem.rows)
-    verdicts = []
-    for policy in ONE_SIDE if is_open and not dialect.by_side else [share_out]:
-        verdicts.append(Referee(problem, dialect, policy).judge(root, most_faults))
-        if not verdicts[-1].failures:
-            break
-    return min(verdicts, key=lambda verdict: (len(verdict.failures), -verdict.nodes))
 
 
 class Referee(Choices):
@@ -79,7 +68,7 @@ class Referee(Choices):
             place = waiting.pop()
             seen.append(place if self.dialect.alpha else None)
             if self.dialect.by_side and place.claim.attribute:
-                self._settle_side(place)
+                self._choose_side(place)
             place.claim.reached = place.counts if place.rows else None
             failures += [(place, each) for each in islice(self._faults(place), most_faults)]
             if place.claim.attribute:
@@ -117,7 +106,7 @@ class Referee(Choices):
             else:
                 yield leaf, self._finding(leaf, "should-split", reason, None, rivals[leaf])
 
-    def _settle_side(self, place: Place) -> None:
+    def _choose_side(self, place: Place) -> None:
         """Of sides that tie, take the first under which the subtree is right."""
         claim = place.claim
         sides = self.sides(claim, place.rows)

@@ -14,7 +14,7 @@ from typing import Any
 from ...tables import NOMINAL, NUMERIC, Attribute
 from ..claims import Claim
 from ..dialects import Dialect, in_32_bits
-from ..problem import Example, Problem
+from ..problem import Example, Problem, is_learnt_from
 from .scores import LEEWAY, NOISE, Division, beats
 from .targets import Divider, Examples, Sums, target_of
 
@@ -31,11 +31,10 @@ class Search:
         self.problem, self.dialect, self.learner = problem, dialect, dialect.learner
         self.target = target_of(problem, dialect.precision)
         self.count = self.target.count
-        drops = self.learner.missing == "drop"
         self.root: Examples = [
-            (held(row, problem, dialect), int(weight) if weight % 1 == 0 else weight)
+            (as_program_holds(row, problem, dialect), int(weight) if weight % 1 == 0 else weight)
             for row, weight in zip(problem.rows, problem.weights)
-            if weight > 0 and row[-1] is not None and not (drops and None in row)
+            if is_learnt_from(row, weight, self.learner)
         ]
 
     def divide(self, parts: Sequence[Examples], unknown: Examples) -> Division:
@@ -187,7 +186,7 @@ def best(divisions: Iterable[Division], criterion: str) -> Division | None:
     return leader
 
 
-def held(row: Example, problem: Problem, dialect: Dialect) -> Example:
+def as_program_holds(row: Example, problem: Problem, dialect: Dialect) -> Example:
     """Return a row's cells as the program holds them."""
     if "single-precision" not in dialect.names or dialect.double_cells:
         return row

@@ -12,10 +12,8 @@ from ..dialects import Dialect, in_32_bits
 from ..problem import Problem
 from ..verdict import Verdict
 from .answers import Answers
-from .chaid.referee import ChaidReferee
-from .j48.referee import J48Referee
 from .places import MOST_FAULTS
-from .referee import judge_greedy
+from .referees import judge_tree
 
 
 @dataclass(eq=False)
@@ -54,12 +52,7 @@ class Submission:
         problem = self.problem
         if dialect.by_side:  # the sides that are filled in hold for this dialect only
             root = root.copied()[0]
-        if dialect.learner.algorithm == "c45":
-            verdict = J48Referee(problem, dialect).judge(root, most_faults)
-        elif dialect.learner.algorithm == "chaid":
-            verdict = ChaidReferee(problem, dialect).judge(root, most_faults)
-        else:
-            verdict = judge_greedy(problem, dialect, root, most_faults)
+        verdict = judge_tree(problem, dialect, root, most_faults)
         if not verdict.failures and self.answers:
             fault = self.answers.fault(problem, dialect, root)
             verdict = replace(verdict, failures=(fault,) if fault else ())

@@ -12,12 +12,19 @@ from ...errors import Error, ModelError, excerpt, visible
 from ...tables import show_name
 from ..claims import Claim, claim_from_json
 from ..dialects import Dialect
-from ..judge.answers import Answers, asked_about, first_queries, threshold_queries, told_apart
+from ..judge.answers import Answers, asked_about
 from ..judge.by_answers import AnswerSheet, WrongAnswer
 from ..judge.submission import Submission
 from ..problem import Problem
 from ..tables.plan import PLAINLY, VARIED, Manner
-from ..tables.queries import blind_queries, has_odd_queries, odd_queries
+from ..tables.queries import (
+    blind_queries,
+    first_queries,
+    has_odd_queries,
+    odd_queries,
+    threshold_queries,
+    told_apart,
+)
 from .estimators import Estimator
 from .program import Misbehaviour
 

@@ -10,7 +10,6 @@ from ..tables.plan import Schedule, Trial, is_generated
 from .examiner import FATAL, SLOW, Implementation, Outcome, examine
 from .program import Program
 
-_LARGE = 250  # rows; a learner that is badly wrong can take very long over more
 _BADLY_WRONG = 0.2  # of the tables
 _FIRST_BREAKDOWNS, _MOST_RESTARTS, _MOST_HANGS, _MOST_WAITS = 5, 20, 3, 2
 
@@ -86,6 +85,6 @@ class Run:
             return "not sent, because it was too slow on smaller tables; raise --timeout"
         checked = self._statuses["failed"] + self._statuses["passed"]
         is_hopeless = self._statuses["failed"] > _BADLY_WRONG * checked
-        if is_hopeless and len(trial.problem.rows) > _LARGE:
+        if is_hopeless and trial.is_large:
             return "large, and not sent because so many smaller tables had failed"
         return ""

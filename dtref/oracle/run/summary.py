@@ -15,7 +15,7 @@ from ..judge.by_answers import AnswerSheet
 from ..judge.submission import Submission
 from ..problem import Problem
 from ..report import Failure, Report
-from ..tables.plan import INCOMPLETE, ORDINARY, STAGES, VARIED, Trial
+from ..tables.plan import INCOMPLETE, LARGE, ORDINARY, STAGES, VARIED, Trial
 from .estimators import Estimator
 from .examiner import FATAL, SLOW, Outcome, examine
 from .sending import Run
@@ -33,7 +33,7 @@ _FEATURE_TRAITS = {
     "missing": "missing cells",
     "weights": "weights",
 }
-_SIZE_TRAITS = ((20, "rows"), (250, "rows"), (6, "attributes"), (2, "classes"), (10, "values"))
+_SIZE_TRAITS = ((20, "rows"), (LARGE, "rows"), (6, "attributes"), (2, "classes"), (10, "values"))
 
 
 def summarize(run: Run, strict: bool, shrinking: bool = True, interrupted: bool = False) -> Report:

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import exp, fsum, isclose, log
 from sys import float_info
@@ -16,7 +16,8 @@ from ...errors import DataError, OptionError
 from ...learners.cart.learner import CART
 from ..claims import Claim, ClaimReader, claim_from_json
 from ..dialects import Dialect
-from ..judge.ensembles.boosted import (
+from ..judge.ensembles.figures import (
+    Judged,
     Steps,
     leaves_reached,
     left_over,
@@ -25,13 +26,12 @@ from ..judge.ensembles.boosted import (
     wrong_figure,
 )
 from ..judge.scores import LEEWAY
-from ..judge.search import held
+from ..judge.search import as_program_holds
 from ..problem import Problem
 from ..verdict import Finding, Verdict
 from . import reading
 from .referee import DIALECTS, ScikitLearnReferee
 
-_Judged = Iterator[tuple[int, Verdict]]  # each with its tree's number from 1, or 0 for the model
 _EPSILON = float_info.epsilon
 _ADVICE = "give the data of the fit, as (X, y) or (X, y, sample_weight)"
 
@@ -42,13 +42,19 @@ def judge_model(table: Table, model: Any, kind: str, dialects: Sequence[str]) ->
         task = "regression" if table.classes else "classification"
         raise OptionError(f"the model is for {task}, so read the table with that task")
     reading.require_judged(model)
+    family = _Family(table, model, dialects)
+    judges = {
+        "tree": family.tree,
+        "forest": family.forest,
+        "adaboost": family.adaboost,
+        "boosting": family.boosting,
+    }
     nodes = 0
-    for member, verdict in getattr(_Family(table, model, dialects), kind)():
+    for member, verdict in judges[kind]():
         nodes += verdict.nodes
         if not verdict:
-            marks = {"member": member or None, "node": None, "foreign": True}
             failures, unchecked = (
-                tuple(replace(each, **marks) for each in findings)
+                tuple(replace(each, member=member, node=None, foreign=True) for each in findings)
                 for findings in (verdict.failures, verdict.unchecked)
             )
             return Verdict(nodes, failures, unchecked)
@@ -71,7 +77,8 @@ class _Family:
             attributes=tuple(given.attributes[column] for column in kept),
             classes=ClaimReader(given, reading.classes_of(model)).their_classes,
             rows=tuple(
-                tuple(map(held(row, given, single).__getitem__, [*kept, -1])) for row in given.rows
+                tuple(map(as_program_holds(row, given, single).__getitem__, [*kept, -1]))
+                for row in given.rows
             ),
         )
         is_known = not table.classes or {row[-1] for row in given.rows} <= {*self._problem.classes}
@@ -81,13 +88,13 @@ class _Family:
             if each.values:
                 raise DataError(f"{each.name!r} is nominal; give the numbers that it was fitted on")
 
-    def tree(self) -> _Judged:
-        yield 0, self._judge(self._model, self._weighted(self._model, self._problem.weights))[1]
+    def tree(self) -> Judged:
+        yield None, self._judge(self._model, self._weighted(self._model, self._problem.weights))[1]
 
-    def forest(self) -> _Judged:
+    def forest(self) -> Judged:
         """Weights and class weights bear on the drawing of a bag, which is taken as stated."""
         model, problem = self._model, self._problem
-        yield 0, _figure("number of trees", len(model.estimators_), model.n_estimators)
+        yield None, _figure("number of trees", len(model.estimators_), model.n_estimators)
         self._require_its_rows()
         for number, (tree, bag) in enumerate(zip(model.estimators_, model.estimators_samples_), 1):
             picks = Counter(bag.tolist())
@@ -112,7 +119,7 @@ class _Family:
                 f"the forest was fitted on {fitted} rows, but is given {given}; {_ADVICE}"
             )
 
-    def adaboost(self) -> _Judged:
+    def adaboost(self) -> Judged:
         """SAMME. No weight but 0 falls below a double's epsilon."""
         model, problem = self._model, self._problem
         weights, classes, error = problem.weights, len(problem.classes), 1.0
@@ -136,9 +143,9 @@ class _Family:
             shrink = exp(-model.estimator_weights_[done])
             weights = tuple(w * (1 if is_wrong else shrink) for w, is_wrong in zip(weights, wrong))
         unused = model.estimator_weights_[len(model.estimators_) :]
-        yield 0, _figure("vote for trees that it lacks", abs(unused).sum(), 0)
+        yield None, _figure("vote for trees that it lacks", abs(unused).sum(), 0)
         if len(unused) and error and not self._may_stop(weights):
-            yield 0, _fault("it stopped early, though one more tree would do better than chance")
+            yield None, _fault("it stopped early, though one more tree would do better than chance")
 
     def _may_stop(self, weights: Sequence[float]) -> bool:
         """AdaBoost drops a tree that is no better than chance, and stops where weights overflow."""
@@ -149,14 +156,14 @@ class _Family:
         referee = self._referee(tree, replace(self._problem, weights=tuple(weights)))
         return is_even and not referee.judge(Claim(max(tally, key=tally.__getitem__))).failures
 
-    def boosting(self) -> _Judged:
+    def boosting(self) -> Judged:
         model, problem = self._model, self._problem
         present = list(range(len(problem.classes)))
         outputs = (present if present[2:] else present[1:]) or [0]
-        yield 0, _figure("number of rounds", len(model.estimators_), model.n_estimators)
+        yield None, _figure("number of rounds", len(model.estimators_), model.n_estimators)
         stated, right, slack = self._starts()
         for pair in zip(stated, right):
-            yield 0, _figure("start", *pair, slack)
+            yield None, _figure("start", *pair, slack)
         start = [log(min(max(p, _EPSILON), 1 - _EPSILON)) for p in stated] if present else stated
         scores = [start] * len(problem.rows)
         for done, trees in enumerate(model.estimators_):

@@ -1,12 +1,10 @@
 # SPDX-License-Identifier: MIT
-"""Random choices that are the same on every Python, and the bounds that a table must keep to."""
+"""Random choices that are the same on every Python."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from random import Random
-from sys import maxsize
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -25,16 +23,6 @@ class Dice:
         return sorted(items, key=lambda _: self.draw())
 
 
-@dataclass(frozen=True)
-class Bounds:
-    """What a generated table must do without, and the most that it may have."""
-
-    without: frozenset[str] = frozenset()
-    rows: int = maxsize
-    attributes: int = maxsize
-    classes: int = maxsize
-    values: int = maxsize  # of a nominal attribute
-
-    @property
-    def kinds(self) -> list[str]:
-        return [kind for kind in ("numeric", "nominal") if kind not in self.without]
+def table_seed(seed: int, number: int) -> int:
+    """Return the seed of one table in a run. Each further stream for it adds its own offset."""
+    return seed * 1_000_003 + number

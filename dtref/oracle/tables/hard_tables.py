@@ -13,7 +13,8 @@ from ...tables import NOMINAL, NUMERIC
 from ..dialects import Dialect
 from ..judge.search import SEARCHED_IN_FULL
 from ..problem import Problem
-from .dice import Bounds, Dice
+from .bounds import Bounds
+from .dice import Dice, table_seed
 from .patterns import PATTERNS
 from .random_tables import unround
 from .recipes import RECIPES, WIDE_SUBSETS, Columns
@@ -45,7 +46,7 @@ _SCALES: Sequence[Callable[[int, int], float]] = (
 
 def hard_problem(seed: int, number: int, bounds: Bounds, dialect: Dialect) -> Problem:
     """Return one table. Its rivals are close by the dialect's own score."""
-    dice, recipe = Dice((seed * 1_000_003 + number) * 7 + 2**40), ROUND[number % len(ROUND)]
+    dice, recipe = Dice(table_seed(seed, number) * 7 + 2**40), ROUND[number % len(ROUND)]
     size = min(dice.pick(recipe.rows), bounds.rows)
     sorts = [each for each in recipe.columns for _ in range(dice.pick(each.how_many))]
     sorts = sorts[: bounds.attributes]

@@ -13,8 +13,9 @@ from ...errors import OptionError, excerpt, one_of, whole
 from ...model.learner import Learner
 from ..dialects import Dialect
 from ..problem import Problem
+from .bounds import Bounds
 from .cases import FEATURES, fixed_cases
-from .dice import Bounds, Dice
+from .dice import Dice, table_seed
 from .hard_tables import ROUND, hard_problem
 from .random_tables import random_table
 from .regression_tables import in_other_units, regression_cases, with_levels, with_noise
@@ -22,6 +23,7 @@ from .regression_tables import in_other_units, regression_cases, with_levels, wi
 ORDINARY, INCOMPLETE, EDGE = "ordinary tables", "missing cells or weights", "edge cases"
 STAGES = (ORDINARY, INCOMPLETE, EDGE)
 USUAL_TABLES = 300
+LARGE = 250  # a table with more rows is large: a learner that is badly wrong can take long over it
 _DOCUMENTS = ("weather", "tennis", "buys_computer", "homework", "rents")
 _SMALLEST = {"rows": 8, "attributes": 1, "classes": 2, "values": 2}  # below this nothing is shown
 _LARGEST = {
@@ -52,6 +54,10 @@ class Trial:
             return EDGE
         return INCOMPLETE if self.problem.features & {"missing", "weights"} else ORDINARY
 
+    @property
+    def is_large(self) -> bool:
+        return len(self.problem.rows) > LARGE
+
 
 @dataclass(frozen=True)
 class Manner:
@@ -61,7 +67,7 @@ class Manner:
     thorough: bool = False  # options vary, and queries have missing and unseen values
     varies: tuple[str, ...] = tuple(VARIED)  # the options that it can be told
     is_gentle: bool = False  # the cases that need doubles count as extreme
-    without: frozenset[str] = frozenset()
+    without: frozenset[str] = frozenset()  # the features that no table or query may have
 
 
 PLAINLY = Manner()
@@ -72,13 +78,12 @@ def is_generated(name: str) -> bool:
 
 
 class Schedule:
-    """Makes the tables for one dialect, without some features."""
+    """Makes the tables for one dialect, and one manner of questioning."""
 
-    def __init__(self, dialect: Dialect, without: Sequence[str], manner: Manner = PLAINLY) -> None:
-        for feature in without:
+    def __init__(self, dialect: Dialect, manner: Manner = PLAINLY) -> None:
+        for feature in sorted(manner.without):
             one_of("a feature", feature, FEATURES)
-        self.dialect, self._without = dialect, frozenset(without)
-        self.manner = replace(manner, without=self._without)
+        self.dialect, self.manner = dialect, manner
         if manner.answers_only and dialect.alpha and dialect.max_leaves:
             raise OptionError("answers alone cannot be judged under both alpha and max_leaves")
         self._bounds("")  # which refuses to do without every kind of attribute
@@ -98,7 +103,7 @@ class Schedule:
             for case in self._fixed.values()
             if (extreme or not case.extreme) and algorithm in case.algorithms
             if extreme or not (self.manner.is_gentle and case.id.startswith(_NEED_DOUBLES))
-            if not self.trial(case.id).problem.features & self._without
+            if not self.trial(case.id).problem.features & self.manner.without
         ]
         made = [f"random-{seed}-{number}" for number in range(tables)]
         made += [f"hard-{seed}-{number}" for number in range(hard)]
@@ -116,13 +121,13 @@ class Schedule:
             return Trial(name, Problem.of(self._fixed[name].table, learner))
         seed, number, bounds = int(parts[2]), int(parts[3]), self._bounds(parts[5])
         if parts[4]:
-            learner = self._varied(Dice(seed * 1_000_003 + number + 2**55))
+            learner = self._varied(Dice(table_seed(seed, number) + 2**55))
         if parts[1] == "hard":
             dialect = replace(self.dialect, learner=learner)
             return Trial(name, hard_problem(seed, number, bounds, dialect))
         problem = Problem.of(random_table(seed, number, bounds), learner)
         if self.dialect.task == REGRESSION:
-            dice = Dice(seed * 1_000_003 + number + 2**50)
+            dice = Dice(table_seed(seed, number) + 2**50)
             problem = in_other_units(with_noise(with_levels(problem, dice), dice), dice)
         return Trial(name, problem)
 
@@ -134,7 +139,7 @@ class Schedule:
                 yield trial
             else:
                 later.append(trial)
-        yield from sorted(later, key=lambda t: (STAGES.index(t.stage), len(t.problem.rows) > 250))
+        yield from sorted(later, key=lambda trial: (STAGES.index(trial.stage), trial.is_large))
 
     def stand_ins(
         self, family: str, taken: Sequence[Problem], declined: Sequence[Problem]
@@ -150,7 +155,7 @@ class Schedule:
                 caps += f".{size}-{most}"
         wider = [shunned, shunned | {"missing", "weights"}]
         wider += [wider[1] | {kind} for kind in ("numeric", "nominal")]
-        wider = [each for each in wider if Bounds(self._without | each).kinds]
+        wider = [each for each in wider if Bounds(self.manner.without | each).kinds]
         endings = ["".join(f".no-{f}" for f in FEATURES if f in each) + caps for each in wider]
         return [ending for ending in dict.fromkeys(endings) if ending]
 
@@ -162,7 +167,7 @@ class Schedule:
     def _bounds(self, suffix: str) -> Bounds:
         """Read the ending of an ID, such as ".no-weights.rows-200"."""
         pairs = [each.split("-") for each in suffix.split(".")[1:]]
-        without = self._without | {what for name, what in pairs if name == "no"}
+        without = self.manner.without | {what for name, what in pairs if name == "no"}
         most: dict[str, Any] = {k: max(int(n), _SMALLEST[k]) for k, n in pairs if k != "no"}
         if not Bounds(without).kinds:
             raise OptionError("without numeric and nominal attributes there is nothing to send")

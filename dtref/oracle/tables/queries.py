@@ -1,16 +1,61 @@
 # SPDX-License-Identifier: MIT
-"""Rows to ask about where no tree shows what to ask, and rows that no table has prepared for."""
+"""Rows to ask a program about: ordinary ones, those near its thresholds, and odd ones."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 from ...tables import NOMINAL
+from ..claims import Claim
 from ..problem import Example, Problem
 from .dice import Dice
 
 _FEWEST_MIXTURES, _MOST_MIXTURES = 60, 400
-_ODD_ROWS = 12
+_MIXED_ROWS, _ODD_ROWS = 8, 12
+
+
+def first_queries(problem: Problem) -> tuple[Example, ...]:
+    """Return the training rows with their gaps filled, and a few mixtures of them."""
+    rows = [row[:-1] for row, weight in zip(problem.rows, problem.weights) if weight > 0]
+    columns = [[cell for cell in cells if cell is not None] for cells in zip(*rows)]
+    if not all(columns):
+        return ()
+    queries = [
+        tuple(known[0] if cell is None else cell for cell, known in zip(row, columns))
+        for row in rows
+    ]
+    queries += [
+        tuple(known[number * (2 * step + 3) % len(known)] for step, known in enumerate(columns))
+        for number in range(_MIXED_ROWS)
+    ]
+    return told_apart(queries, problem)
+
+
+def threshold_queries(problem: Problem, root: Claim) -> tuple[Example, ...]:
+    """Return a row on each of a tree's thresholds, and one half-way to the values on each side."""
+    queries, waiting = [], [(root, list(problem.queries))]
+    while waiting:
+        claim, rows = waiting.pop()
+        if claim.attribute is None or not rows:
+            continue
+        column, threshold = problem.column(claim.attribute), claim.threshold
+        parts: dict[int | None, list[Example]] = {}
+        for row in (each for each in rows if each[column] is not None):
+            parts.setdefault(claim.branch(row[column]), []).append(row)
+        waiting += [(claim.children[b], part) for b, part in parts.items() if b is not None]
+        if parts and threshold is not None and threshold < inf:
+            near = [min(p, key=lambda row: abs(row[column] - threshold)) for p in parts.values()]
+            for cell in (threshold, *(row[column] / 2 + threshold / 2 for row in near)):
+                queries.append((*near[0][:column], cell, *near[0][column + 1 :]))
+    return told_apart(queries, problem)
+
+
+def told_apart(queries: Sequence[Example], problem: Problem) -> tuple[Example, ...]:
+    """Never ask as many as there are rows: a program may answer for those, unasked."""
+    distinct = tuple(dict.fromkeys(queries))
+    return distinct + distinct[:1] if len(distinct) == len(problem.rows) else distinct
 
 
 def blind_queries(problem: Problem, keeps_gaps: bool) -> list[Example]:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...data.table import Table
-from .dice import Bounds, Dice
+from .bounds import Bounds
+from .dice import Dice, table_seed
 
 _SIZES = (3, 4, 5, 6, 6, 7, 7, 8, 8, 8, 10, 12, 16, 24, 40, 70)
 _NUMBERS: Sequence[Sequence[float]] = (
@@ -29,7 +30,7 @@ def unround(dice: Dice, weights: Sequence[float]) -> list[float]:
 
 def random_table(seed: int, number: int, bounds: Bounds) -> Table:
     """Return one table, which within its bounds depends on the seed and its number alone."""
-    dice = Dice(seed * 1_000_003 + number)
+    dice = Dice(table_seed(seed, number))
     draw, pick, kinds, without = dice.draw, dice.pick, bounds.kinds, bounds.without
     size = min(pick(_SIZES), bounds.rows)
     classes = "abcd"[: min(pick((2, 2, 2, 3, 3, 4)), bounds.classes)]

@@ -25,7 +25,7 @@ class Columns:
 class Recipe:
     """A kind of table."""
 
-    name: str
+    name: str  # labels the recipe for the reader; no code reads it
     times: int  # in a default run
     rows: Sequence[int]
     columns: Sequence[Columns]

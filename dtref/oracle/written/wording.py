@@ -231,12 +231,16 @@ class Wording(Phrases):
                 self.condition(head) or (attribute and self.answer(attribute, head))
             ):
                 return f"{excerpt(tail.strip())} is no answer"
-        advice = self.advice(text, attribute)
-        if " has the values " in advice and re.search(r"[<>]=? *-?\d", text):
-            return f"{advice} (for a tree that was grown on codes, give the table of codes)"
-        if advice.startswith("the attributes") and not self._table.reading.header:
+        advice, subject = self.advice(text, attribute), self.subject(text) or attribute
+        if subject is None:
+            if self._table.reading.header:
+                return advice
             return f"the table has no header line, so {advice} (add one with the tree's names)"
-        return advice.replace("read as nominal", "read as nominal (--nominal)")
+        if subject.type != NOMINAL:
+            return f"{advice} (--nominal)"
+        if re.search(r"[<>]=? *-?\d", text):
+            return f"{advice} (for a tree that was grown on codes, give the table of codes)"
+        return advice
 
     def example(self, is_rule: bool = False) -> str:
         if self._is_dict:

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from math import fsum, isqrt
@@ -19,7 +19,7 @@ from ...problem import Problem
 from ...verdict import Finding, Verdict
 from ..places import Place
 from ..referee import Referee
-from .boosted import leaves_reached, likeliest, wrong_figure
+from .figures import Judged, leaves_reached, likeliest, wrong_figure
 
 Costs = Mapping[Any, float]  # of a mistake on each class; 1 if it is not there
 
@@ -39,14 +39,14 @@ def judge_bags(
     dialect: Dialect,
     model: Mapping[str, Any],
     roots: Sequence[Claim],
-) -> Iterator[Verdict]:
+) -> Judged:
     """The problem's rows must be in canonical order, and their weights without the costs."""
     forest: Any = problem.learner
     is_by_weight = first_version_of(model) >= 3  # before, a pick multiplied a row's own weight
     if is_by_weight and _are_counts(problem):
         if fsum(problem.weights) > max(20_000, 4 * len(problem.rows)):
             reason = "its weights count too many rows for the bags to have been picked one by one"
-            yield Verdict(0, unchecked=(Finding("bags", reason),))
+            yield 1, Verdict(0, unchecked=(Finding("bags", reason),))
             return
         problem = _with_counts_as_rows(problem)
     attributes, size = len(problem.attributes), len(problem.rows)
@@ -59,10 +59,13 @@ def judge_bags(
         seed = stream_output(forest.seed, number)
         picks = _picks(seed, chances)
         bag = replace(problem, weights=tuple(adds[row] * picks[row] for row in range(size)))
-        yield _DrawingReferee(bag, dialect, stream_output(seed, 0), features).judge(root)
+        yield (
+            number + 1,
+            _DrawingReferee(bag, dialect, stream_output(seed, 0), features).judge(root),
+        )
         for row in set(range(size)) - picks.keys():
             outside.setdefault(row, []).append(root)
-    yield Verdict(0, tuple(_wrong_score(problem, model, outside)))
+    yield None, Verdict(0, tuple(_wrong_score(problem, model, outside)))
 
 
 def _are_counts(problem: Problem) -> bool:

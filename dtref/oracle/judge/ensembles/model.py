@@ -15,10 +15,11 @@ from ....store import strict_json
 from ....store.model import attribute_from_json
 from ...claims import Claim, ClaimReader, claim_from_json
 from ...dialects import Dialect
-from ...problem import Example, Problem
+from ...problem import Example, Problem, is_learnt_from
 from ...verdict import Finding, Verdict
 from .bags import Costs, judge_bags
-from .boosted import judge_adaboost, judge_boosting, wrong_figure
+from .boosted import judge_adaboost, judge_boosting
+from .figures import wrong_figure
 
 
 def judge_ensemble(table: Table, learner: Any, model: Mapping[str, Any]) -> Verdict:
@@ -40,17 +41,13 @@ def judge_ensemble(table: Table, learner: Any, model: Mapping[str, Any]) -> Verd
     if faults := tuple(_wrong_figures(problem, model)):
         return Verdict(0, faults)
     if learner.algorithm == "forest":
-        verdicts, each = judge_bags(given, costs, dialect, model, roots), 1
-    else:  # these give a verdict on each tree, and then one on its vote
-        verdicts, each = (
-            (judge_boosting if is_step else judge_adaboost)(
-                problem, dialect, learner, model, roots
-            ),
-            2,
-        )
+        verdicts = judge_bags(given, costs, dialect, model, roots)
+    elif is_step:
+        verdicts = judge_boosting(problem, dialect, learner, model, roots)
+    else:
+        verdicts = judge_adaboost(problem, dialect, learner, model, roots)
     nodes, doubts = 0, list[Finding]()
-    for turn, verdict in enumerate(verdicts):
-        member = turn // each + 1 if turn // each < len(roots) else None
+    for member, verdict in verdicts:
         failures, unchecked = (
             [replace(found, member=member, node=_by_number(found.node)) for found in findings]
             for findings in (verdict.failures, verdict.unchecked)
@@ -98,12 +95,11 @@ def _in_canonical_order(problem: Problem, costs: Costs) -> Problem:
             inf if x is None else order.index(x) if order else x for x, order in zip(row, orders)
         ]
 
-    drops, rows = problem.learner.missing == "drop", problem.rows
+    rows = problem.rows
     kept = [
         number
         for number, (row, weight) in enumerate(zip(rows, problem.weights))
-        if weight * costs.get(row[-1], 1) > 0
-        if row[-1] is not None and not (drops and None in row)
+        if is_learnt_from(row, weight * costs.get(row[-1], 1), problem.learner)
     ]
     return problem.keeping(sorted(kept, key=lambda n: (rank(rows[n]), problem.weights[n])))
 
@@ -133,10 +129,8 @@ def _wrong_figures(problem: Problem, model: Mapping[str, Any]) -> Iterator[Findi
             yield from wrong_figure("output", member.get("output", 0), 0)
     elif learner.algorithm == "adaboost":
         votes = fsum(strict_json.finite(member, "vote") for member in members)
-        divisor, count = (
-            votes * max(classes - 1, 1) ** 2 / classes,
-            min(max(count, 1), learner.rounds),
-        )
+        divisor = votes * max(classes - 1, 1) ** 2 / classes
+        count = min(max(count, 1), learner.rounds)
     elif tally:
         base = next(filter(None, tally)) if classes == 2 else total
         start = [log(weight / base) if weight else 0.0 for weight in tally]

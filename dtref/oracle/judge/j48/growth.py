@@ -49,7 +49,7 @@ class J48Node:
     decisions: list[tuple[str, str]] = field(default_factory=list)  # (what became of it, why)
 
 
-def scan_for_record(scores: Iterable[float], record: float = 0.0) -> int | None:
+def first_clear_best(scores: Iterable[float], record: float = 0.0) -> int | None:
     """Rule C1: an item takes over only if it beats the record by more than `TINY`."""
     winner = None
     for position, score in enumerate(scores):
@@ -59,7 +59,7 @@ def scan_for_record(scores: Iterable[float], record: float = 0.0) -> int | None:
 
 
 def j48_errors(counts: Sequence[float]) -> float:
-    return fsum(counts) - counts[scan_for_record(counts) or 0]
+    return fsum(counts) - counts[first_clear_best(counts) or 0]
 
 
 def _bits(counts: Sequence[float]) -> float:
@@ -174,7 +174,7 @@ class J48Growth(Judge):
             if each.gain < fsum(gains) / len(gains) - 0.001:
                 each.objection = "its gain is below the mean"
         eligible = [each for each in standing if not each.objection]
-        winner = scan_for_record(each.ratio for each in eligible)
+        winner = first_clear_best(each.ratio for each in eligible)
         node.winner = None if winner is None else eligible[winner]
         node.why_leaf = "no test has a gain ratio above 0"
 
@@ -202,7 +202,7 @@ class J48Growth(Judge):
             return Candidate(objection=f"it lacks two branches of {show_weight(least)} or more")
         first_leads = offers[0].test is tests[0]
         ratios = [each.ratio for each in offers]
-        winner = scan_for_record(ratios, ratios[0] if first_leads else 0.0)
+        winner = first_clear_best(ratios, ratios[0] if first_leads else 0.0)
         if winner is None and not first_leads:
             return Candidate(offers[0].test, offers[0].division)
         return offers[winner or 0]
@@ -223,7 +223,7 @@ class J48Growth(Judge):
         if not cuts:
             return Candidate(objection=f"no cut has a weight of {show_weight(least)} on each side")
         gains = list(map(_j48_gain, cuts))
-        winner = scan_for_record(gains)
+        winner = first_clear_best(gains)
         if winner is None:
             return Candidate(objection="no cut has any gain")
         cut = cuts[winner]

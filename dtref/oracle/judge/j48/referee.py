@@ -18,7 +18,7 @@ from ...problem import Problem
 from ...verdict import Finding, FindingKind, Verdict
 from ..places import Place, PlacedFaults, no_branch_for
 from ..weights import weights_fault
-from .growth import BLIND_SPOTS, TINY, Candidate, J48Node, scan_for_record
+from .growth import BLIND_SPOTS, TINY, Candidate, J48Node, first_clear_best
 from .pruning import J48
 
 _RULES = {
@@ -84,7 +84,7 @@ class J48Referee(J48):
             (place, parents), nodes = waiting.pop(), nodes + 1
             claim, node = place.claim, self.expected(place)
             claim.reached = voters = node.counts if fsum(node.counts) >= TINY else parents
-            label = self.problem.classes[scan_for_record(voters) or 0]
+            label = self.problem.classes[first_clear_best(voters) or 0]
             faults = islice(self._differences(place, node, label), most_faults)
             failures += [(place, self._finding(place, node, *each)) for each in faults]
             if claim.attribute:
