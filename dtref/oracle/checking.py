@@ -81,9 +81,7 @@ def check(
     learner = or_default(learner or own)
     is_ours = isinstance(document, dict) and document.get("format") == "dtref"
     if is_ours:
-        learner, costs = as_recorded(document, learner, table)
-        class_weight = costs if class_weight is None else class_weight
-        table = averaging_one(table) if model.reading_of(document).scaled else table
+        learner, table, class_weight = _as_fitted(document, learner, table, class_weight)
     is_many = is_ours and document["kind"].endswith("ensemble")
     if is_many != isinstance(learner, EnsembleLearner):
         raise OptionError("an ensemble is checked as a dtref model, by its own kind of learner")
@@ -94,8 +92,7 @@ def check(
     problem.require_learnable()
     if rules is None:
         return judge_ensemble(with_costs(table, class_weight), learner, document)
-    for name in set(rules.ordinal) - {attribute.name for attribute in table.attributes}:
-        raise OptionError(f"ordinal names {excerpt(name)}, which is no attribute")
+    _require_attributes(rules.ordinal, table)
     if learner.algorithm == "chaid" and _is_written(document, table):
         reason = "CHAID is checked as a model or as JSON, and not as it is printed"
         return Verdict(0, unchecked=(Finding("form", reason),))
@@ -105,6 +102,25 @@ def check(
     if not verdict.failures:
         return verdict
     return replace(verdict, valid_if=tuple(Hints([submission]).valid_if(rules, submission)))
+
+
+def _as_fitted(
+    document: dict[str, Any], learner: Learner, table: Table, class_weight: ClassWeight
+) -> tuple[Learner, Table, ClassWeight]:
+    """Apply what a dtref model records of its fit. Class weights that were given come first."""
+    learner, costs = as_recorded(document, learner, table)
+    if class_weight is None:
+        class_weight = costs
+    if model.reading_of(document).scaled:
+        table = averaging_one(table)
+    return learner, table, class_weight
+
+
+def _require_attributes(ordinal: Iterable[str], table: Table) -> None:
+    names = {attribute.name for attribute in table.attributes}
+    for name in ordinal:
+        if name not in names:
+            raise OptionError(f"ordinal names {excerpt(name)}, which is no attribute")
 
 
 def _is_written(document: Any, table: Table) -> bool:
@@ -170,7 +186,8 @@ def document_and_learner(tree: Any, names: list[str]) -> tuple[Any, Learner | No
     if isinstance(tree, str) and tree.lstrip()[:1] in ("{", "["):
         try:
             parsed = strict_json.parse_json(tree)
-            tree = parsed if is_json_tree(parsed, names) else tree  # text keeps its line numbers
+            if is_json_tree(parsed, names):  # else it stays text, which keeps its line numbers
+                tree = parsed
         except ModelError:
             if re.search(r'"(?:format|nodes|children)"\s*:', tree):
                 raise

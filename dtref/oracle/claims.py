@@ -78,7 +78,9 @@ class Claim:
             return f"{show_name(self.attribute.name)} is {('known', 'missing')[branch]}"
         if branch == self.missing and not self._takes_known_cells(branch):
             return f"{show_name(self.attribute.name)} is missing"
-        return self._known_condition(branch) + " or missing" * (branch == self.missing)
+        if branch == self.missing:
+            return f"{self._known_condition(branch)} or missing"
+        return self._known_condition(branch)
 
     def _takes_known_cells(self, branch: int) -> bool:
         if self.thresholds is not None:
@@ -92,7 +94,9 @@ class Claim:
             low, high = ["", *map(self.attribute.show, self.thresholds), ""][branch : branch + 2]
             if low and high:
                 return f"{name} in ({low}, {high}]"
-            return f"{name} > {low}" if low else f"{name} <= {high}" if high else f"{name} is known"
+            if low:
+                return f"{name} > {low}"
+            return f"{name} <= {high}" if high else f"{name} is known"
         if self.threshold is not None:
             relation = (("<", ">=") if self.is_strict else ("<=", ">"))[branch]
             return f"{name} {relation} {self.attribute.show(self.threshold)}"
@@ -160,7 +164,11 @@ class ClaimReader:
         self._attributes = {attribute.name: attribute for attribute in problem.attributes}
         self._labels = {spelling(label): label for label in problem.classes}
         self._classes = problem.classes
-        self._keys = _NODE_KEYS + _CHAID_KEYS * (problem.learner.algorithm == "chaid")
+        self._keys: tuple[str, ...] = _NODE_KEYS
+        if problem.learner.algorithm == "chaid":
+            self._keys += _CHAID_KEYS
+        if problem.task == REGRESSION:
+            self._keys += _NUMBER_KEYS
         self._has_gaps = "missing" in problem.features or any(None in q for q in problem.queries)
         self.their_classes, self._is_number = problem.classes, problem.task == REGRESSION
         if isinstance(classes := as_json(classes), list) and not self._is_number:
@@ -178,8 +186,8 @@ class ClaimReader:
         """Copy a node's own fields to its claim, and return its children."""
         if not isinstance(record, Mapping):
             raise ModelError(f"a node is a JSON object, not {excerpt(record)}")
-        given_keys, keys = record.keys(), self._keys + _NUMBER_KEYS * self._is_number
-        record = {key: as_json(record[key]) for key in keys if key in record}
+        given_keys = record.keys()
+        record = {key: as_json(record[key]) for key in self._keys if key in record}
         if self._is_number:
             _fill_numbers(claim, record)
         elif record.get("weights") is not None:
@@ -191,8 +199,10 @@ class ClaimReader:
         if record.get("attribute") is None and not record.get("children"):
             key = "value" if self._is_number else "class"
             if key not in record:
-                advice = "; for a number, read the table for regression" * ("value" in given_keys)
-                raise ModelError(f"it has neither {key!r} nor 'attribute'{advice}")
+                fault = f"it has neither {key!r} nor 'attribute'"
+                if "value" in given_keys:
+                    fault += "; for a number, read the table for regression"
+                raise ModelError(fault)
             claim.label = None if record[key] is None else self.label(record[key])
             return []
         name = strict_json.required(record, "attribute", str)
@@ -202,7 +212,8 @@ class ClaimReader:
         claim.attribute = self._attributes[name]
         claim.figures = {key: _figure(record, key) for key in _FIGURES if key in record}
         is_merged = any(record.get(key) is not None for key in ("groups", "thresholds"))
-        branches = (_fill_merged_test if is_merged else self._fill_test)(claim, record)
+        fill_test = _fill_merged_test if is_merged else self._fill_test
+        branches = fill_test(claim, record)
         children = strict_json.required(record, "children", list)
         if len(children) != branches:
             raise ModelError(f"its test on {excerpt(name)} needs {branches} children")
@@ -221,8 +232,10 @@ class ClaimReader:
             claim.threshold = inf
             return 2
         if len(keys) != 1 or (keys[0] in _CUT_KEYS) == (attribute.type == NOMINAL):
-            needs = "one of 'values', 'subset' and 'equals'"
-            needs = needs if attribute.values else "a 'threshold' or a 'less_than'"
+            if attribute.values:
+                needs = "one of 'values', 'subset' and 'equals'"
+            else:
+                needs = "a 'threshold' or a 'less_than'"
             name = excerpt(attribute.name)
             raise ModelError(f"{name} is {attribute.type}, so needs {needs} alone")
         [key] = keys

@@ -101,14 +101,18 @@ def conform(
         with _started(as_implementation(implementation), timeout) as ask:
             left_out = name_list("skip_case", skip_case)
             return conform_measures(ask, seed, is_whole, left_out, strict)
-    task = task_of(implementation) if task is None else task
+    if task is None:
+        task = task_of(implementation)
     learner = or_default(learner, task)
     if is_estimator(implementation):
         implementation = estimator = Estimator(implementation, learner)
-        manner = Manner(True, manner.thorough, tuple(estimator.options), is_gentle=True)
-        names += estimator.dialects if learner.algorithm in ("id3", "cart") else []
+        manner = replace(manner, answers_only=True, varies=tuple(estimator.options), is_gentle=True)
+        if learner.algorithm in ("id3", "cart"):
+            names += estimator.dialects
         if without is None:
-            features = ("nominal", "weights", *["missing"] * (learner.missing != "side"))
+            features = ("nominal", "weights")
+            if learner.missing != "side":
+                features += ("missing",)
     manner = replace(manner, without=frozenset(features))
     plan = Schedule(Dialect.of(learner, names, allow_zero_gain_stop, task), manner)
     trials = plan.trials(plan.names(extreme, tables, seed))

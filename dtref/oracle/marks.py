@@ -117,10 +117,12 @@ def _earned(root: Claim, judge: Judge, verdict: Verdict) -> float:
         kinds, weight = faults[_without_sides(place.path())], _weight(place)
         if place.claim.attribute is None:
             is_wrong = kinds and judge.target.wrong_answer(place.claim, place.rows, place.counts)[0]
-            earned += 0 if kinds else left
+            if not kinds:
+                earned += left
             parts.append(weight * earned * (_FOR_A_WRONG_CLASS if is_wrong else 1))
             continue
-        earned += left * _KEPT_BY_A_TEST if _is_right_test(place, kinds, judge) else 0
+        if _is_right_test(place, kinds, judge):
+            earned += left * _KEPT_BY_A_TEST
         below = [child for child in judge.below(place, place.claim) if child.rows]
         waiting += [(child, left * (1 - _KEPT_BY_A_TEST), earned) for child in below]
         parts.append((weight - fsum(map(_weight, below))) * earned * _FOR_A_WRONG_CLASS)

@@ -92,7 +92,8 @@ class Report(Stored, Displayable):
             found = [f"{name} {count}" for name, count in self.exercised.items() if count]
             unseen = [name for name, count in self.exercised.items() if not count]
             for title, traits in (("exercised", found), ("not exercised", unseen)):
-                lines += _WRAPPER.wrap(f"{title}: {', '.join(traits)}") if traits else ()
+                if traits:
+                    lines += _WRAPPER.wrap(f"{title}: {', '.join(traits)}")
         if self.objection or self.passed == self.failed == 0:
             lines.append(f"FAILED: {self.objection or 'no tree was checked'}")
         if self and not self.thorough:

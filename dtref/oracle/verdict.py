@@ -69,8 +69,10 @@ class Finding(Stored, Displayable):
         lines = [f"{tree}at {' AND '.join(self.path) or 'the root'}: {self.reason}"]
         is_number = self.task != CLASSIFICATION
         if self.counts:
-            counts = [f"{show_name(name)} {show_weight(n)}" for name, n in self.counts.items()]
-            counts = [_with_mean(*self.counts.values())] if is_number else counts
+            if is_number:
+                counts = [_with_mean(*self.counts.values())]
+            else:
+                counts = [f"{show_name(name)} {show_weight(n)}" for name, n in self.counts.items()]
             lines.append(f"  {'weight' if self.weighted else 'rows'} here: {', '.join(counts)}")
         scores = [test["score"] for test in (self.taken, self.best) if test]
         near = 1e-5 * max(scores, default=0) if is_number else 1e-5
@@ -83,9 +85,13 @@ class Finding(Stored, Displayable):
                     f"  {role}: {test['test']}, score {test['score']:{style}}, "
                     f"branches {_nested(test['branches'], is_number)}{unknown}"
                 )
-        words = ["--member", str(self.member)] if self.member else []
-        words += ["--node", self.node] if self.node else []
-        lines += [f"{SEE}explain {shlex.join(words)}"] if words and not self.foreign else []
+        words = []
+        if self.member:
+            words += ["--member", str(self.member)]
+        if self.node:
+            words += ["--node", self.node]
+        if words and not self.foreign:
+            lines.append(f"{SEE}explain {shlex.join(words)}")
         return "\n".join(lines)
 
 
@@ -107,7 +113,9 @@ class Verdict(Stored, Displayable):
     @property
     def status(self) -> Literal["passed", "failed", "unchecked"]:
         """Whether the tree passed, failed, or could not be checked in full."""
-        return "failed" if self.failures else "unchecked" if self.unchecked else "passed"
+        if self.failures:
+            return "failed"
+        return "unchecked" if self.unchecked else "passed"
 
     def __bool__(self) -> bool:
         """Tell whether the tree passed."""

@@ -53,9 +53,12 @@ def check_command(options: Namespace) -> int:
         and not table.reading.weighted
     ):
         warn(options.data, [UNWEIGHTED])
-    table = _in_trained_order(table, tree) if own else table
-    table = table if own else _typed_as_tested(table, tree, roles, options.tree)
-    table, learner = with_orders(table, learner) if options.ordinal else (table, learner)
+    if own:
+        table = _in_trained_order(table, tree)
+    else:
+        table = _typed_as_tested(table, tree, roles, options.tree)
+    if options.ordinal:
+        table, learner = with_orders(table, learner)
     with progress(), naming(options.tree):
         verdict = checking.check(
             table,
@@ -68,13 +71,17 @@ def check_command(options: Namespace) -> int:
     describe(table)
     if chooses_alpha(learner):
         tell("the tree is checked at the alpha that it records; the choice of that is not checked")
-    if not verdict and not options.json:
-        learner, costs = checking.as_recorded(tree, learner, table) if own else (learner, None)
+    if options.json:
+        display(json.dumps(verdict.to_json()))
+    elif verdict:
+        display(verdict)
+    else:
+        costs = None
+        if own:
+            learner, costs = checking.as_recorded(tree, learner, table)
         table = with_costs(table, class_weight_of(options) or costs)
         words = shlex.join(table_words(options.data, table, learner, roles, file_options))
         display(re.sub(f"(?m)^{SEE}(.*)", lambda see: f"{SEE}dtref {see[1]} {words}", str(verdict)))
-    else:
-        display(json.dumps(verdict.to_json()) if options.json else verdict)
     is_in_doubt = not verdict and (options.strict or not verdict.nodes)
     return FAILED_CHECK if verdict.failures or is_in_doubt else 0
 

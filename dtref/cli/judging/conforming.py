@@ -138,14 +138,19 @@ def _replay(failure: Failure, options: Namespace) -> str:
     if failure.kind not in ("wrong-prediction", "wrong-probabilities"):
         request.pop("queries", None)
     words = ["dtref", "conform", *learner_words(request.pop("learner"))]
-    words += flag("task", request["task"]) if "task" in request else []
-    words += ["--allow-zero-gain-stop"] if options.allow_zero_gain_stop else []
-    words += ["--answers-only"] if options.answers_only else []
-    words += ["--thorough"] if options.thorough else []
+    if "task" in request:
+        words += flag("task", request["task"])
+    if options.allow_zero_gain_stop:
+        words.append("--allow-zero-gain-stop")
+    if options.answers_only:
+        words.append("--answers-only")
+    if options.thorough:
+        words.append("--thorough")
     words += [word for name in options.dialect for word in flag("dialect", name)]
     text = json.dumps(request, separators=(",", ":"))
     if len(text) <= _LONGEST_REPLAY or options.replay is not None:
-        words += ["--no-missing"] * (options.thorough and "missing" in (options.without or ()))
+        if options.thorough and "missing" in (options.without or ()):
+            words.append("--no-missing")
         words += ["--replay", text]
     else:
         words += [*(f"--no-{feature}" for feature in options.without or ()), "--case", failure.case]

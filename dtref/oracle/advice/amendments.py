@@ -145,7 +145,8 @@ def _limits_of(trees: Sequence[Submission], dialect: Dialect) -> dict[str, list[
     for tree in trees:
         tests = _measured(tree, dialect)
         every += tests
-        sure += [] if "missing" in tree.problem.features else tests
+        if "missing" not in tree.problem.features:
+            sure += tests
     least = {
         name: _round_numbers([min(test[name] for test in some) for some in (sure or every, every)])
         for name in every[0]
@@ -172,7 +173,8 @@ def _measured(submission: Submission, dialect: Dialect) -> list[dict[str, float]
     places, tests = [choices.top(submission.root)], []
     saved: dict[object, list[float]] = {}  # the fall in cost below a node, and its tests
     for place in places:
-        places += choices.below(place, place.claim) if place.claim.children else ()
+        if place.claim.children:
+            places += choices.below(place, place.claim)
     for place in [each for each in reversed(places) if each.claim.children]:
         division = choices.division_by(place.claim, place.rows)
         own = choices.saving(place, division)

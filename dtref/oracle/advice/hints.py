@@ -62,7 +62,9 @@ class Hints:
                 if each.option not in taken and each.dialect not in seen and flags < _MOST_FLAGS
                 if each.option == "criterion" or _first_fault(culprit, each.dialect) != fault
             ]
-            for each in (*useful, *(() if chosen else self._amendments.switches(dialect))):
+            if not chosen:
+                useful += self._amendments.switches(dialect)
+            for each in useful:
                 seen.add(each.dialect)
                 more = sum(word.startswith("--") for word in each.words)
                 heappush(queue, (flags + more, len(seen), [*chosen, each]))

@@ -47,14 +47,14 @@ class Answers:
         """Return the first answer that contradicts a tree, which must have been judged."""
         slack = 0.0 if problem.classes else rounding_slack(problem, dialect.precision)
         for position, query in enumerate(problem.queries):
-            end, path = _end_for(as_program_holds(query, problem, dialect), problem, dialect, root)
-            labels, shares = _right_answers(
-                end, as_program_holds(query, problem, dialect), problem, dialect
-            )
+            cells = as_program_holds(query, problem, dialect)
+            end, path = _end_for(cells, problem, dialect, root)
+            labels, shares = _right_answers(end, cells, problem, dialect)
             own = self.predictions[position] if self.predictions else None
             if own is not None and not problem.classes:
                 near = slack * _BLENDED if end.attribute else slack
-                labels = [own] if not labels or abs(own - labels[0]) <= near else labels
+                if not labels or abs(own - labels[0]) <= near:
+                    labels = [own]
             is_odd = None in query or any(map(Attribute.is_unseen, problem.attributes, query))
             kind: FindingKind
             if self.predictions and not labels and is_odd and own not in problem.classes:
@@ -109,7 +109,9 @@ def _end_for(
     while claim.attribute:
         cell = query[problem.column(claim.attribute)]
         branch = claim.branch(cell)
-        if branch is None or (not has_sides if cell is None else claim.attribute.is_unseen(cell)):
+        if branch is None or (cell is None and not has_sides):
+            break
+        if cell is not None and claim.attribute.is_unseen(cell):
             break
         path.append((claim, branch))
         claim = claim.children[branch]
@@ -153,7 +155,8 @@ def _blend(
             if child.reached and child.reached is not end.reached
         }
         waiting += [(child, part * size / fsum(sizes.values())) for child, size in sizes.items()]
-        leaves += [] if end.attribute else [(end, part)]
+        if end.attribute is None:
+            leaves.append((end, part))
     return leaves
 
 

@@ -55,7 +55,8 @@ class AnswerSheet(Submission):
             if verdict.failures and self.answers.probabilities:  # a wrong class says more
                 bare = replace(self, answers=Answers(self.answers.predictions))
                 plain = _AnswerJudge(bare, trees).verdict()
-                verdict = plain if plain.failures else verdict
+                if plain.failures:
+                    verdict = plain
             verdicts.append(verdict)
             if verdicts[-1]:
                 break
@@ -124,7 +125,8 @@ class _AnswerJudge:
                     part = [query for query in part if query not in seen.setdefault(ways, set())]
                     seen[ways].update(part)
                     yield None, way, [query for query in part if self._is_untold(query, ways)]
-                    yield from [(ways, way, part)] if ways.stop else ()
+                    if ways.stop:
+                        yield ways, way, part
                     waiting += [(ways, each, way, part) for each in reversed(ways.tests)]
 
     def _routed(
@@ -165,7 +167,8 @@ class _AnswerJudge:
     def _heavier(self, parts: Sequence[Examples]) -> list[int]:
         """Return where a missing cell goes, if no row at the node had one."""
         sizes: list[list[float]] = [[sum(weight for _, weight in part) for part in parts]]
-        sizes += [list(map(len, parts))] if "min-leaf-in-rows" in self._dialect.names else []
+        if "min-leaf-in-rows" in self._dialect.names:
+            sizes.append(list(map(len, parts)))
         heavy = {n for each in sizes for n, size in enumerate(each) if size >= max(each) - LEEWAY}
         return sorted(heavy) if self._dialect.by_side else []
 
@@ -218,7 +221,8 @@ class _AnswerJudge:
         self._trees.spare += _NODES_TO_EXPLAIN + len(self._problem.rows)
         with suppress(TooManyTies):
             for leaf, steps, queries in self._ends({query}, lambda _, queries: queries):
-                leaves += [(leaf, steps)] if leaf and queries else []
+                if leaf and queries:
+                    leaves.append((leaf, steps))
         near = [each for each in leaves if self._predicts_rightly(query, each[0].place)]
         leaf, steps = (near or leaves)[0]
         if near:
@@ -228,11 +232,13 @@ class _AnswerJudge:
         else:
             answers = [answer for each, _ in leaves for answer in self._right_answers(each.place)]
             names = list(map(show_name, dict.fromkeys(answers)))
-            names[_ANSWERS_SHOWN:] = ["others"] if names[_ANSWERS_SHOWN:] else []
+            if len(names) > _ANSWERS_SHOWN:
+                names = [*names[:_ANSWERS_SHOWN], "others"]
             said = f"it predicts {show_name(self._answers.predictions[query])}"
             kind, right = "wrong-prediction", f"the right answer is {' or '.join(names)}"
         lines = [f"{asked_about(self._problem.queries[query])}, {said}, but {right}"]
-        lines += ["  ..."] * (len(steps) > _STEPS_SHOWN)
+        if len(steps) > _STEPS_SHOWN:
+            lines.append("  ...")
         lines += [f"  why: {self._why(*step)}" for step in steps[-_STEPS_SHOWN:]]
         lines.append(f"  why: it ends in a leaf, as {leaf.stop}")
         counts = self._target.shown(leaf.place.counts)
@@ -254,6 +260,8 @@ class _AnswerJudge:
     def _why(self, ways: Ways, test: Claim, branch: int) -> str:
         score, others = ways.tests[test], len(ways.tests) - 1
         words = f"for {len(ways.place.rows)} rows the best test is {test.test()}"
-        words += "" if score is None else f", with a score of {score:.6g}"
-        words += f" (tied with {others} more)" if others else ""
+        if score is not None:
+            words += f", with a score of {score:.6g}"
+        if others:
+            words += f" (tied with {others} more)"
         return f"{words}; the row takes {test.condition(branch)}"

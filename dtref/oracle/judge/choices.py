@@ -117,8 +117,10 @@ class Choices(Judge):
                 options[column] = self._fixed_options(column, divisions)
             else:
                 options[column] = [(None, each) for each in self.finalists(divisions, column)]
-        for column in self._idle.get(place.steps[-1][0], ()) if place.steps else ():
-            options.get(column, []).append((None, None))  # it may have put nothing forward
+        if place.steps:
+            parent, _ = place.steps[-1]
+            for column in self._idle.get(parent, ()):
+                options.get(column, []).append((None, None))  # it may have put nothing forward
         return options
 
     def winners(self, options: dict[int, Options]) -> Iterator[tuple[int, Division]]:
@@ -188,8 +190,12 @@ class Choices(Judge):
         return len(place.rows) if "min-leaf-in-rows" in self.dialect.names else weight
 
     def _doubt(self, division: Division) -> float:
-        share = min(self.learner.min_gain, 1) if division.is_whole else 1
-        share = self.learner.min_gain if self.dialect.criterion == "variance" else share
+        if self.dialect.criterion == "variance":
+            share = self.learner.min_gain
+        elif division.is_whole:
+            share = min(self.learner.min_gain, 1)
+        else:
+            share = 1
         return (LEEWAY + NOISE) * share + (1e-14 + division.slack) * division.unit
 
     def _fixed_options(self, column: int, divisions: list[Division]) -> Options:

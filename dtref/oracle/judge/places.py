@@ -130,10 +130,13 @@ class Judge(Search, ABC):
             place, prefix = waiting.pop()
             own = self.grown_test(place)
             pairs = branch_pairs(place.claim, own, place, self) if own else {}
-            for branch, child in enumerate(self.below(place, place.claim) if pairs else ()):
+            if not pairs:
+                continue
+            for branch, child in enumerate(self.below(place, place.claim)):
                 if own and branch in pairs:
                     numbers[child.claim] = f"{prefix}{self._number(own, *pairs[branch]) + 1}"
-                    waiting += [(child, f"{numbers[child.claim]}.")] * (child.claim in inner)
+                    if child.claim in inner:
+                        waiting.append((child, f"{numbers[child.claim]}."))
         return {
             place: numbers.get(place.claim) or " AND ".join(map(_in_full, place.steps)) or "root"
             for place in places
@@ -168,4 +171,5 @@ def _in_full(step: tuple[Claim, int]) -> str:
     name = show_name(claim.attribute.name)
     if branch == claim.missing and not values:
         return f"{name} is missing"
-    return f"{name} {claim.attribute.among(values)}" + " or missing" * (branch == claim.missing)
+    condition = f"{name} {claim.attribute.among(values)}"
+    return f"{condition} or missing" if branch == claim.missing else condition

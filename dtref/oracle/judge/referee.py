@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from ...tables import NOMINAL, Attribute, show_name
 from ..claims import Claim
@@ -92,7 +92,8 @@ class Referee(Choices):
             elif rival := self._forgone(place):
                 rivals[place], savings[place.claim] = rival, self.sure_saving(place)
         if not has_all:
-            for leaf in islice((each for each in rivals if self._why_not_pruned(each)), 1):
+            leaf = next(filter(self._why_not_pruned, rivals), None)
+            if leaf is not None:
                 reason = "pruning hides whether max_leaves left this a leaf"
                 self._unchecked.append(self._finding(leaf, "in-doubt", reason))
             return
@@ -137,9 +138,10 @@ class Referee(Choices):
         if claim.attribute is None and (early := [*self._choice_fault(place, self._examine_leaf)]):
             yield from early  # it should be no leaf, so there is no right answer for it to give
             return
-        kind, wrong = (
-            self.target.wrong_answer(claim, place.rows, place.counts) if place.rows else ("", "")
-        )
+        kind: FindingKind | Literal[""] = ""
+        wrong = ""
+        if place.rows:
+            kind, wrong = self.target.wrong_answer(claim, place.rows, place.counts)
         if wrong := wrong or self.target.wrong_weights(claim, place.counts):
             yield self._finding(place, kind or "wrong-weights", wrong)
         if claim.attribute is None:
@@ -207,8 +209,11 @@ class Referee(Choices):
         parts, unknown, strays = send(claim, place.rows, column)
         if strays and self.dialect.subsets and parts[1:]:
             return  # either branch may have been meant for them
-        if strays:  # judge the test as if it had the branches that it lacks
-            parts += [strays] if self.dialect.subsets else self.strays(place).values()
+        # The test is judged as if it had the branches that it lacks.
+        if strays and self.dialect.subsets:
+            parts.append(strays)
+        elif strays:
+            parts += self.strays(place).values()
         groups = [{row[column] for row, _ in part} for part in parts if part]
         side = claim.missing if self.dialect.by_side and unknown else None
         if side is not None:
@@ -279,11 +284,9 @@ class Referee(Choices):
             low, *high = sorted(
                 sorted(map(attribute.positions.__getitem__, each)) for each in groups
             )
-            return (
-                "the test is no cut in the values' order"
-                if high[1:] or low[-1] > high[0][0]
-                else ""
-            )
+            if high[1:] or low[-1] > high[0][0]:
+                return "the test is no cut in the values' order"
+            return ""
         if not self.dialect.subsets:
             return "ID3 gives each value its own branch" if max(map(len, groups)) > 1 else ""
         if "one-vs-rest" in self.dialect.names and (groups[2:] or min(map(len, groups)) > 1):

@@ -124,7 +124,8 @@ class Search:
         lost = [*self.count(unknown), len(unknown)]
         make = self.target.divider([*lines, lost], [])
         tries = [(1, [first, _added([second, lost])], name) for (first, second), name in ways]
-        tries += [(1, [_added(lines), lost], everything)] if lines else []
+        if lines:
+            tries.append((1, [_added(lines), lost], everything))
         tries += [(0, [_added([first, lost]), second], name) for (first, second), name in ways]
         found = []
         for side, branches, description in tries:
@@ -152,7 +153,8 @@ class Search:
     def may_take(self, division: Division) -> bool:
         """Tell whether two branches have `min_leaf`, or are within rounding of it."""
         floor = forgiving(self.learner.min_leaf)
-        floor *= 1 if division.is_whole else 1 - self.dialect.precision
+        if not division.is_whole:
+            floor *= 1 - self.dialect.precision
         return len([size for size in self.sizes(division) if size > 0 and size >= floor]) >= 2
 
     def must_consider(self, division: Division) -> bool:
@@ -227,8 +229,10 @@ def _before_and_after(lines: Sequence[_Line]) -> tuple[list[_Line], list[_Line]]
 
 
 def _each_against_the_rest(values: Sequence[str], lines: Sequence[_Line]) -> Iterator[_Way]:
+    if len(values) < 2:
+        return
     before, after = _before_and_after(lines)
-    for position, value in enumerate(values if values[1:] else ()):
+    for position, value in enumerate(values):
         rest = [*before[max(position - 1, 0) : position], *after[position : position + 1]]
         yield [lines[position], _added(rest)], (value,)
 

@@ -141,7 +141,9 @@ class Numbers(Classes):
     def wrong_answer(self, claim: Claim, rows: Examples, sums: Sums) -> Objection:
         name, mean, slack = self.right_answer(rows, sums)
         slack += claim.blur
-        if claim.attribute if claim.label is None else abs(float(claim.label) - mean) <= slack:
+        if claim.label is None and claim.attribute:
+            return "", ""  # an inner node need not state its number
+        if claim.label is not None and abs(float(claim.label) - mean) <= slack:
             return "", ""
         said = "nothing" if claim.label is None else exact_number(float(claim.label))
         noun = "node" if claim.attribute else "leaf"

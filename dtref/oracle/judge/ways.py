@@ -165,11 +165,13 @@ class GreedyTrees(AllTrees):
         while waiting:
             self._spend()
             leaves = waiting.pop()
-            savings = {
-                (ways, test): (score or 0.0) * self.judge.share(ways.place)
-                for ways in (leaves if len(leaves) < most else ())
-                for test, score in ways.tests.items()
-            }
+            savings = {}
+            if len(leaves) < most:
+                savings = {
+                    (ways, test): (score or 0.0) * self.judge.share(ways.place)
+                    for ways in leaves
+                    for test, score in ways.tests.items()
+                }
             due = max((n for (ways, _), n in savings.items() if not ways.stop), default=-inf)
             for ways in leaves:
                 kept = self._finished.setdefault(ways, Ways(ways.place, untold=ways.untold))
@@ -179,5 +181,6 @@ class GreedyTrees(AllTrees):
                 if saving >= due - self._margin:
                     self._finished[ways].tests[test] = ways.tests[test]
                     larger = leaves - {ways} | set(map(self.grown, self.below(ways, test)))
-                    waiting += [larger] * (larger not in seen)
-                    seen.add(larger)
+                    if larger not in seen:
+                        waiting.append(larger)
+                        seen.add(larger)

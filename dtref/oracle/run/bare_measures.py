@@ -91,14 +91,18 @@ def conform_measures(
 ) -> Report:
     """Ask for each measure on the documents' counts and random ones, and name any slip."""
     questions = [each for name in MEASURES for each in _questions(name, Dice(seed), is_whole)]
-    for case in set(left_out) - {each.case for each in questions}:
-        raise OptionError(f"there is no case {excerpt(case)}; they are named like entropy-3")
+    cases = {each.case for each in questions}
+    for case in left_out:
+        if case not in cases:
+            raise OptionError(f"there is no case {excerpt(case)}; they are named like entropy-3")
     answers: dict[str, list[_Answer]] = {name: [] for name in MEASURES}
     skips, has_hung = Counter[str](), False
     for each in questions:
         if has_hung:
             skips["not sent, as the program hung"] += 1
-        elif reason := "left out" if each.case in left_out else _put(ask, each):
+        elif each.case in left_out:
+            skips["left out"] += 1
+        elif reason := _put(ask, each):
             skips[reason] += 1
         else:
             answers[each.name].append(each)
@@ -181,7 +185,9 @@ def _diagnosis(answers: Sequence[_Answer]) -> list[str]:
 
 def _weak_spots(wrong: Sequence[_Answer], count: int) -> list[str]:
     """Name so many traits that every wrongly answered question has one of them."""
-    for some in combinations(_WEAK_SPOTS, count) if wrong else ():
+    if not wrong:
+        return []
+    for some in combinations(_WEAK_SPOTS, count):
         if all(any(_WEAK_SPOTS[words](each.lines) for words in some) for each in wrong):
             places = ", or where ".join(reversed(some))
             idle = _ZERO_ADVICE if wrong[0].name == "gini" else ""  # which has no logarithm

@@ -158,7 +158,9 @@ def _cells(rows: list[list[Any]], request: dict[str, Any], in_integers: bool = F
     is_text = [attribute["type"] == NOMINAL for attribute in request["attributes"]]
 
     def number(cell: float | None) -> float:
-        return nan if cell is None else cell if in_integers else float(cell)
+        if cell is None:
+            return nan
+        return cell if in_integers else float(cell)
 
     cells = [[x if text else number(x) for x, text in zip(row, is_text)] for row in rows]
     return _array(cells, object if any(is_text) else None)

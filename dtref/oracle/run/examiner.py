@@ -67,7 +67,8 @@ def examine(
     ask: Implementation, problem: Problem, dialect: Dialect, manner: Manner = PLAINLY
 ) -> Outcome:
     """Ask for a tree, or for answers. If all is well, ask again with harder queries."""
-    problem = ask.numbered(problem) if isinstance(ask, Estimator) else problem
+    if isinstance(ask, Estimator):
+        problem = ask.numbered(problem)
     if manner.answers_only:
         queries = told_apart([*problem.queries, *blind_queries(problem, dialect.by_side)], problem)
     else:
@@ -99,8 +100,10 @@ def _ask_once(ask: Implementation, problem: Problem, dialect: Dialect, manner: M
     except Misbehaviour as error:
         if error.kind == "hang" and len(problem.rows) > _NEVER_SLOW:
             return Outcome("unchecked", problem, SLOW, "too slow on a large table; raise --timeout")
-        odd = "asked about missing or unseen values, " * has_odd_queries(problem)
-        return Outcome("failed", problem, error.kind, odd + visible(str(error)))
+        reason = visible(str(error))
+        if has_odd_queries(problem):
+            reason = f"asked about missing or unseen values, {reason}"
+        return Outcome("failed", problem, error.kind, reason)
     if isinstance(reply, dict) and reply.get("unsupported") is not None:
         return Outcome("declined", problem, "", f"unsupported: {excerpt(reply['unsupported'])}")
     try:
@@ -110,11 +113,13 @@ def _ask_once(ask: Implementation, problem: Problem, dialect: Dialect, manner: M
     options = {name: getattr(problem.learner, name) for name in VARIED}
     submission.varied = {k: n for k, n in options.items() if n != getattr(dialect.learner, k)}
     verdict = submission.verdict(dialect, most_faults=1)
-    for fault in verdict.failures:
+    if verdict.failures:
+        fault = verdict.failures[0]
         if isinstance(fault, WrongAnswer):
             problem = replace(problem, queries=(fault.query,))
         return Outcome("failed", problem, fault.kind, str(fault), submission)
-    for doubt in verdict.unchecked:
+    if verdict.unchecked:
+        doubt = verdict.unchecked[0]
         return Outcome("unchecked", problem, "", f"unchecked: {doubt.kind}", submission)
     return Outcome("passed", problem, submission=submission)
 
@@ -136,7 +141,8 @@ def _sheet(reply: Any, problem: Problem) -> AnswerSheet:
         raise ModelError("its reply needs 'predictions', with an answer for each of the 'queries'")
     for query, label in zip(problem.queries, answers.predictions):
         if problem.classes and label not in problem.classes:
-            advice = "; for numbers, the task is regression" * ("." in str(label))
-            reason = f"it predicts {show_name(label)}, which is no class of the table{advice}"
+            reason = f"it predicts {show_name(label)}, which is no class of the table"
+            if "." in str(label):
+                reason += "; for numbers, the task is regression"
             raise ModelError(f"{asked_about(query)}, {reason}")
     return AnswerSheet(problem, Claim(), answers)

@@ -59,7 +59,10 @@ class Program:
                     process.wait(_GRACE)
         finally:
             with suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+                if os.name == "posix":
+                    os.killpg(process.pid, signal.SIGKILL)
+                else:
+                    process.kill()
             process.wait()
         for thread in self._threads:
             thread.join(_GRACE)

@@ -43,13 +43,14 @@ def _simpler(problem: Problem) -> Iterator[Problem]:
         for start in rows[::size]:
             yield problem.keeping([*rows[:start], *rows[start + size :]])
         size //= 2
-    for column in columns if len(columns) > 1 else ():
-        yield replace(
-            problem,
-            attributes=problem.attributes[:column] + problem.attributes[column + 1 :],
-            rows=tuple(row[:column] + row[column + 1 :] for row in problem.rows),
-            queries=tuple(row[:column] + row[column + 1 :] for row in problem.queries),
-        )
+    if len(columns) > 1:
+        for column in columns:
+            yield replace(
+                problem,
+                attributes=problem.attributes[:column] + problem.attributes[column + 1 :],
+                rows=tuple(row[:column] + row[column + 1 :] for row in problem.rows),
+                queries=tuple(row[:column] + row[column + 1 :] for row in problem.queries),
+            )
     if len(rows) <= _FEW_ROWS:
         for pair in combinations(rows, 2):
             yield problem.keeping([row for row in rows if row not in pair])

@@ -48,7 +48,8 @@ def kind_of(model: Any) -> str | None:
     name = type(model).__name__
     if not kind:
         raise OptionError(f"{name} cannot be checked; give one of {', '.join(_KINDS)}")
-    if not hasattr(model, "tree_" if kind == "tree" else "estimators_"):
+    fitted = "tree_" if kind == "tree" else "estimators_"
+    if not hasattr(model, fitted):
         raise ModelError(f"this {name} has not been fitted; call its fit first")
     if getattr(model, "n_outputs_", 1) != 1:
         raise ModelError(f"this {name} has several outputs; check one with a single output")

@@ -56,7 +56,8 @@ def hard_problem(seed: int, number: int, bounds: Bounds, dialect: Dialect) -> Pr
     ranks = []
     for sort, kind in zip(sorts, kinds):
         most = _most_values(size, bounds, dialect) if kind == NOMINAL else size
-        most = min(size, bounds.values) if recipe is WIDE_SUBSETS else most
+        if recipe is WIDE_SUBSETS:
+            most = min(size, bounds.values)
         ranks.append(_ranks(dice, sort, labels, min(dice.pick(sort.distinct), most)))
     if recipe.extra in PATTERNS:
         labels, ranks = PATTERNS[recipe.extra](dice, labels, ranks)
@@ -164,5 +165,6 @@ def _roughened(dice: Dice, problem: Problem, extra: str) -> Problem:
         rows = [(*(None if dice.draw() < 0.06 else x for x in row[:-1]), row[-1]) for row in rows]
     scale = dice.pick([(1, 1, 1, 2, 5, 40), (1, 1.25, 1.5, 3)]) if extra == "weights" else (1,)
     weights = [float(dice.pick(scale)) for _ in rows]
-    weights = unround(dice, weights) if extra == "weights" else weights
+    if extra == "weights":
+        weights = unround(dice, weights)
     return replace(problem, rows=tuple(rows), weights=tuple(weights))

@@ -37,7 +37,9 @@ def _runs(dice: Dice, labels: list[int], ranks: _Ranks) -> _Pattern:
     """The class changes a few times along the first attribute, so distant thresholds compete."""
     classes, top = labels[-1] + 1, max(ranks[0])
     ends = [int(top * dice.draw()) for _ in range(dice.pick((2, 3, 5, 8)))]
-    ends += [dice.pick((0, 1, top - 3, top - 1))] * dice.pick((0, 1))
+    near_an_edge = dice.pick((0, 1, top - 3, top - 1))
+    if dice.pick((False, True)):
+        ends.append(near_an_edge)
     labels = [sum(rank > end for end in ends) % classes for rank in ranks[0]]
     for row in dice.shuffled(range(len(labels)))[: dice.pick((0, 2, 6))]:
         labels[row] = (labels[row] + 1) % classes

@@ -90,7 +90,8 @@ def odd_queries(problem: Problem, with_gaps: bool) -> list[Example]:
                 cells: list[Any] = [*absent[:1], f"{max(attribute.values)} unseen"]
             else:
                 cells = [min(known) - 1000, max(known) + 1000]
-            cells += [None] if with_gaps else []
+            if with_gaps:
+                cells.append(None)
             queries += [(*row[:column], cell, *row[column + 1 :]) for cell in cells]
     return queries
 

@@ -129,7 +129,8 @@ class _Editor(Search):
         pick, is_root = self._dice.pick, not self.outside
         wanted = pick((1e-3, 1e-4, 1e-5, 1e-6))
         donors: dict[object, list[_Cells]] = {}  # at the root, copies that serve every class
-        for row in map(list, movable) if is_root else partners:
+        offered = list(map(list, movable)) if is_root else partners
+        for row in offered:
             key = test.branch(row[column]), None if is_root else row[-1]
             donors.setdefault(key, []).append(row)
         gap = abs(walk.score() - target)

@@ -27,7 +27,8 @@ def read_claim(tree: Any, table: Table, judge: Judge, may_be_unfinished: bool = 
     """
     names, dialect = [attribute.name for attribute in table.attributes], judge.dialect
     with _naming_its_form(tree):
-        tree = literal_of(tree, names) if isinstance(tree, str) else tree
+        if isinstance(tree, str):
+            tree = literal_of(tree, names)
         if not isinstance(tree, str):
             if is_json_tree(tree, names):
                 return claim_from_json(tree, judge.problem)
@@ -46,7 +47,8 @@ def typed_as_tested(tree: Any, table: Table) -> Table:
         return table
     names = [attribute.name for attribute in table.attributes]
     with _naming_its_form(tree):
-        tree = literal_of(tree, names) if isinstance(tree, str) else tree
+        if isinstance(tree, str):
+            tree = literal_of(tree, names)
         if isinstance(tree, str):
             items, wording = items_of_lines(_lines(tree, names)), Wording(table, tree)
         elif is_json_tree(tree, names):

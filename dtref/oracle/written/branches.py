@@ -135,7 +135,8 @@ class BranchReader:
             if sided(asked, False) == sided(opposite(first), False) or (
                 is_more and asked.attribute == first.attribute
             ):
-                items[place:] = item.children if is_else else items[place:]
+                if is_else:
+                    items[place:] = item.children
             elif not is_else:
                 items[place:] = [Item("else", item.line, item.indent, items[place:])]
         answer, below = self._branch(items[place], heading, done)

@@ -105,7 +105,8 @@ def _read_rule(item: Item, wording: Wording) -> _Written:
         leaf = wording.leaf(tail.strip())
         is_bare = not leaf or head.strip().lower() == "true"
         conditions = [] if is_bare else wording.conjunction(head)
-        conditions = wording.conjunction(unwrapped(head)) if conditions is None else conditions
+        if conditions is None:
+            conditions = wording.conjunction(unwrapped(head))
         if leaf and conditions is not None:
             box: Box = {}
             for each in conditions:
@@ -154,7 +155,8 @@ class _Arranger:
                 answer = both(known.get(name, answer), answer)
                 part = [rule for rule in rules if meet(rule.box.get(name, answer), answer)]
                 below.append(self.node(part, {**known, name: answer}, there))
-            self._tries -= len(rules) if first else 0
+            if first:
+                self._tries -= len(rules)
             results = yield below
             test.children, first = [child for child, _ in results], first or test
             if is_right and all(is_sound for _, is_sound in results):
@@ -166,10 +168,11 @@ class _Arranger:
 
     def _is_among(self, test: Claim, best: Sequence[Claim], place: Place) -> bool:
         """Rules that do not say where the missing cells go may mean the right side."""
+        sides = [None, 0, 1] if test.missing is None else [test.missing]
         return any(
             branch_pairs(replace(test, missing=side), one, place, self._judge)
             for one in best
-            for side in ([test.missing] if test.missing is not None else [None, 0, 1])
+            for side in sides
         )
 
     def _ways(
@@ -188,7 +191,8 @@ class _Arranger:
         for answers in ways:
             if not with_missing:
                 yield answers
-            for side, answer in enumerate(answers if with_missing else ()):
+                continue
+            for side, answer in enumerate(answers):
                 if all(meet(each, answer) for each in with_missing if has_known(each)):
                     yield [*answers[:side], sided(answer, True), *answers[side + 1 :]]
         if known and with_missing and not any(map(has_known, with_missing)):

@@ -71,7 +71,8 @@ class Wording(Phrases):
             is_date = -62_135_596_800_000 <= number < 253_402_300_800_000
             return EPOCH + timedelta(microseconds=round(number * 1000)) if is_date else None
         known = self._table.reading.date_order
-        dates = {parse_date(text, order) for order in ([known] if known else DATE_ORDERS)} - {None}
+        orders = [known] if known else DATE_ORDERS
+        dates = {parse_date(text, order) for order in orders} - {None}
         return parse_iso(text) or (dates.pop() if len(dates) == 1 else None)
 
     def attribute(self, text: str) -> tables.Attribute | None:
@@ -138,8 +139,9 @@ class Wording(Phrases):
     def _of_a_dummy(self, text: str) -> Condition | None:
         """Read "Wind_Weak <= 0.5", which is of a column that one-hot encoding made of Wind."""
         cut = _AGAINST_A_HALF.fullmatch(text)
-        for joint in islice(re.finditer("[_=]", cut[1] if cut else ""), MOST_SIGNS):
-            assert cut
+        if not cut:
+            return None
+        for joint in islice(re.finditer("[_=]", cut[1]), MOST_SIGNS):
             attribute = self.attribute(cut[1][: joint.start()])
             if attribute and (value := super().answer(attribute, "= " + cut[1][joint.end() :])):
                 return opposite(value) if "<" in cut[2] else value
@@ -219,8 +221,10 @@ class Wording(Phrases):
     ) -> ModelError:
         """Name the line, what it may hold, and a form that can be read."""
         advice = self._what_is_wrong(re.sub(r"(?i)^(?:el)?if ", "", item.text), attribute)
-        classes = f", and the classes are {show_names(self._labels)}"
-        classes = classes if self._labels else ", and a leaf is a plain number such as 1075.5"
+        if self._labels:
+            classes = f", and the classes are {show_names(self._labels)}"
+        else:
+            classes = ", and a leaf is a plain number such as 1075.5"
         return item.error(
             f"cannot read {excerpt(item.text)}: {advice}{classes}; {example or self.example()}"
         )

@@ -83,15 +83,18 @@ class Categories:
             return
         for pair in self._most_alike((group, self._waiting) for group in grouping[:-1]):
             joined, apart = self.log_p(_joined(grouping, pair)), self.log_p(grouping)
-            yield from [None] if may_exceed(joined, apart) else []
-            yield from [] if exceeds(joined, apart) else [_joined(grouping, pair)]
+            if may_exceed(joined, apart):
+                yield None
+            if not exceeds(joined, apart):
+                yield _joined(grouping, pair)
 
     def _absorb(self, grouping: Grouping) -> Iterator[Grouping | None]:
         sizes, least = [sum(self.tally(group)) for group in grouping], self._learner.min_leaf
         if len(grouping) == 1 or min(sizes) >= forgiving(least):
             yield None
         is_exact = all(isinstance(size, int) for size in sizes)
-        if len(grouping) > 1 and min(sizes) < least + (0 if is_exact else LEEWAY):
+        margin = 0 if is_exact else LEEWAY
+        if len(grouping) > 1 and min(sizes) < least + margin:
             for light in [g for g, size in zip(grouping, sizes) if size <= min(sizes) + 2 * LEEWAY]:
                 pairs = self._most_alike(pair for pair in self._pairs(grouping) if light in pair)
                 yield from (_joined(grouping, pair) for pair in pairs)

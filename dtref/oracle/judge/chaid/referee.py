@@ -63,13 +63,16 @@ class ChaidReferee(Judge):
         if weight < forgiving(self.learner.min_split):
             return ways
         winners, alpha = self._winners(place, wide), log(self._options.alpha_split)
-        ways.stop = ways.stop if winners else "no attribute has two categories"
+        if not winners:
+            ways.stop = "no attribute has two categories"
         for column, categories, merged in winners:
             name, chance = self.problem.attributes[column].name, categories.log_adjusted_p(merged)
             if may_exceed(chance, alpha):
                 least = f"{categories.figures(merged)['adjusted_p']:.4g} for {show_name(name)}"
                 ways.stop = f"the least adjusted p, {least}, is over alpha_split"
-            for final in [] if exceeds(chance, alpha) else categories.without_light_groups(merged):
+            if exceeds(chance, alpha):
+                continue
+            for final in categories.without_light_groups(merged):
                 if final[1:]:
                     test = self._test(column, categories, final)
                     ways.tests[test] = categories.figures(final)["chi_square"]
@@ -84,11 +87,13 @@ class ChaidReferee(Judge):
             place, nodes = waiting.pop(), nodes + 1
             place.claim.reached = place.counts if place.rows else None
             try:
-                failures += self._faults(place) if place.rows else ()
+                if place.rows:
+                    failures += self._faults(place)
             except TooManyTies:
                 reason = "too many pairs of categories tie here to follow them all"
                 doubts.append(self._finding(place, "too-many-ties", reason))
-            waiting += reversed(self.below(place, place.claim)) if place.claim.attribute else ()
+            if place.claim.attribute:
+                waiting += reversed(self.below(place, place.claim))
         return Verdict(nodes, tuple(failures[:most_faults]), tuple(doubts))
 
     def _evidence(self, rows: Examples) -> Examples:
@@ -115,7 +120,8 @@ class ChaidReferee(Judge):
         groups: dict[Any, Examples] = {}
         for row, weight in self._evidence(place.rows):
             cell = row[column]
-            cell = edges[bisect_left(edges, cell)] if edges and cell is not None else cell
+            if edges and cell is not None:
+                cell = edges[bisect_left(edges, cell)]
             groups.setdefault(cell, []).append((row, weight))
         order = [*(attribute.values if edges is None else edges), None]
         tallies = {name: list(self.count(groups[name])) for name in order if name in groups}
@@ -164,7 +170,9 @@ class ChaidReferee(Judge):
         kind, wrong = self.target.wrong_answer(claim, place.rows, place.counts)
         if wrong := wrong or self.target.wrong_weights(claim, place.counts):
             yield self._finding(place, kind or "wrong-weights", wrong)
-        for name, stated in claim.figures.items() if same else ():
+        if not same:
+            return
+        for name, stated in claim.figures.items():
             right = same[0].figures[name]
             if abs(Fraction(stated) - Fraction(right)) * 10**6 > 1 + abs(Fraction(right)):
                 reason = f"it states the {name} {stated}, but its groups have {right}"

@@ -86,7 +86,9 @@ def judge_boosting(
     present = [
         k for k, label in enumerate(problem.classes) if any(r[-1] == label for r in problem.rows)
     ]
-    moved = (present if len(present) > 2 else present[1:]) if problem.classes else [0]
+    moved = [0]
+    if problem.classes:
+        moved = present if len(present) > 2 else present[1:]
     scores = [list(model["start"]) for _ in problem.rows]
     size = 0.0 if problem.classes else max(abs(row[-1]) for row in problem.rows)
     members = list(zip(roots, model["members"]))

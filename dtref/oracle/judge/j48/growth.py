@@ -242,7 +242,8 @@ class J48Growth(Judge):
         least, for_a_branch = 0.1 * known / len(self.problem.classes), float(self.options.min_leaf)
         if least - for_a_branch < TINY:
             return for_a_branch
-        least = 25 if least - 25 > TINY else least
+        if least - 25 > TINY:
+            least = 25
         if least > for_a_branch and self._is_flag(column):
             return least if self._keeps("rare flags") else for_a_branch
         return least
@@ -251,6 +252,7 @@ class J48Growth(Judge):
         """Rule C6."""
         is_date = self.problem.attributes[column].type == DATE
         middle = (low + high) // 2 if is_date else (float(low) + float(high)) / 2
-        middle = middle if low <= middle < high else low
+        if not low <= middle < high:
+            middle = low
         values: list[float] = self._values(column)
         return values[bisect_right(values, middle) - 1] if self.options.snap else middle

@@ -42,10 +42,15 @@ class J48(J48Growth):
             as_tree = fsum((yield list(map(self._prune, node.children, parts))))
             largest = node.children[0]
             for child in node.children:
-                largest = child if fsum(largest.counts) - fsum(child.counts) < TINY else largest
+                if fsum(largest.counts) - fsum(child.counts) < TINY:
+                    largest = child
             as_branch = solve(self._resend(largest, rows, False)) if self.options.raising else inf
-            action = "raises a branch of" if as_branch - (as_tree + 0.1) < TINY else "keeps"
-            action = "prunes" if as_leaf - (min(as_tree, as_branch) + 0.1) < TINY else action
+            if as_leaf - (min(as_tree, as_branch) + 0.1) < TINY:
+                action = "prunes"
+            elif as_branch - (as_tree + 0.1) < TINY:
+                action = "raises a branch of"
+            else:
+                action = "keeps"
             why = (
                 f"it {action} {node.test.test()}, with estimated errors of {as_leaf:.3f} as a "
                 f"leaf, {as_tree:.3f} as it is and {as_branch:.3f} as its largest branch"

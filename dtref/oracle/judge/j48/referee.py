@@ -63,7 +63,9 @@ class J48Referee(J48):
 
     def variants(self) -> Iterator[J48Referee]:
         """Unless the learner is J48 to the letter, a tree may be free of any blind spots."""
-        for size in range(0 if self.options.j48 else len(BLIND_SPOTS)):
+        if self.options.j48:
+            return
+        for size in range(len(BLIND_SPOTS)):
             for kept in map(frozenset, combinations(sorted(BLIND_SPOTS), size)):
                 if not self.spots_met <= kept:
                     yield J48Referee(self.problem, self.dialect, kept)
@@ -101,7 +103,8 @@ class J48Referee(J48):
         if _child_order(claim, node.test) is None:
             difference = _test_difference(claim, node, self._candidate(claim, node))
             strays = self.strays(place) if claim.attribute and node.test else {}
-            yield from [difference] * (difference[0] != "missing-branch" or not strays)
+            if difference[0] != "missing-branch" or not strays:
+                yield difference
             for value in strays:
                 reason = f"{no_branch_for(claim, value)}; J48 has one for each declared value"
                 yield "missing-branch", 4, reason
