@@ -11,13 +11,14 @@ from typing import Any
 from .. import trees
 from ..api import catalogue
 from ..api.fitting import or_default
-from ..base.options import name_list
+from ..base.options import name_list, switch
+from ..base.parts import PACKAGE
 from ..data.costs import ClassWeight, with_costs
 from ..data.counts import averaging_one
 from ..data.intake import full_table
 from ..data.table import Table
 from ..data.values import spelling
-from ..errors import DataError, ModelError, OptionError, excerpt
+from ..errors import ModelError, OptionError, excerpt
 from ..learners.base import EnsembleLearner
 from ..model.ensemble import Ensemble
 from ..model.learner import Learner
@@ -26,10 +27,8 @@ from ..store import model, strict_json
 from . import arrays
 from .advice.hints import Hints
 from .dialects import Dialect, DialectName, require_checkable
-from .judge.chaid.referee import ChaidReferee
 from .judge.ensembles.model import judge_ensemble
-from .judge.j48.referee import J48Referee
-from .judge.referee import Referee
+from .judge.referees import referee_for
 from .judge.submission import Submission
 from .problem import Problem
 from .scikit_learn import reading
@@ -67,6 +66,7 @@ def check(
     ...
     """
     names, kind = name_list("dialect", dialect), reading.kind_of(tree)
+    allow_zero_gain_stop = switch("allow_zero_gain_stop", allow_zero_gain_stop)
     table = _as_table(table, tree)
     if kind and learner is None:
         return judge_model(with_costs(table, class_weight), tree, kind, names)
@@ -74,16 +74,14 @@ def check(
         raise OptionError(
             "an ensemble of scikit-learn is checked by its own options; give no learner"
         )
-    document, own = understand(tree, [attribute.name for attribute in table.attributes])
+    document, own = document_and_learner(tree, [attribute.name for attribute in table.attributes])
     table = typed_as_tested(document, table)
     if learner is None and own is None:
         raise OptionError("this tree does not say how it was grown; give a learner (--algorithm)")
     learner = or_default(learner or own)
     is_ours = isinstance(document, dict) and document.get("format") == "dtref"
     if is_ours:
-        learner, costs = as_recorded(document, learner, table)
-        class_weight = costs if class_weight is None else class_weight
-        table = averaging_one(table) if model.reading_of(document).scaled else table
+        learner, table, class_weight = _as_fitted(document, learner, table, class_weight)
     is_many = is_ours and document["kind"].endswith("ensemble")
     if is_many != isinstance(learner, EnsembleLearner):
         raise OptionError("an ensemble is checked as a dtref model, by its own kind of learner")
@@ -91,22 +89,38 @@ def check(
         raise OptionError("dialects apply to single trees only; drop them")
     rules = None if is_many else Dialect.of(learner, names, allow_zero_gain_stop, table.task)
     problem = Problem.of(with_costs(table, class_weight), rules.learner if rules else learner)
-    if not problem.is_learnable():
-        raise DataError("no row is left to learn from: each lacks a target, a weight or a cell")
+    problem.require_learnable()
     if rules is None:
         return judge_ensemble(with_costs(table, class_weight), learner, document)
-    for name in set(rules.ordinal) - {attribute.name for attribute in table.attributes}:
-        raise OptionError(f"ordinal names {excerpt(name)}, which is no attribute")
+    _require_attributes(rules.ordinal, table)
     if learner.algorithm == "chaid" and _is_written(document, table):
         reason = "CHAID is checked as a model or as JSON, and not as it is printed"
         return Verdict(0, unchecked=(Finding("form", reason),))
-    judges = {"c45": J48Referee, "chaid": ChaidReferee}
-    judge = judges.get(learner.algorithm, Referee)(problem, rules)
+    judge = referee_for(problem, rules)
     submission = Submission(problem, read_claim(document, table, judge))
     verdict = submission.verdict(rules)
     if not verdict.failures:
         return verdict
     return replace(verdict, valid_if=tuple(Hints([submission]).valid_if(rules, submission)))
+
+
+def _as_fitted(
+    document: dict[str, Any], learner: Learner, table: Table, class_weight: ClassWeight
+) -> tuple[Learner, Table, ClassWeight]:
+    """Apply what a dtref model records of its fit. Class weights that were given come first."""
+    learner, costs = as_recorded(document, learner, table)
+    if class_weight is None:
+        class_weight = costs
+    if model.reading_of(document).scaled:
+        table = averaging_one(table)
+    return learner, table, class_weight
+
+
+def _require_attributes(ordinal: Iterable[str], table: Table) -> None:
+    names = {attribute.name for attribute in table.attributes}
+    for name in ordinal:
+        if name not in names:
+            raise OptionError(f"ordinal names {excerpt(name)}, which is no attribute")
 
 
 def _is_written(document: Any, table: Table) -> bool:
@@ -115,13 +129,26 @@ def _is_written(document: Any, table: Table) -> bool:
 
 
 def _as_table(data: Any, tree: Any) -> Table:
-    if isinstance(data, Table) and reading.kind_of(tree):
-        return data  # scikit-learn draws its bags from every row, whatever it weighs
+    if reading.kind_of(tree):
+        table = _for_scikit_learn(data, tree)
+        reading.require_fittable(table)
+        return table
     if not isinstance(data, tuple):
         return full_table(data)
-    if reading.kind_of(tree):
+    return arrays.for_document(data, document_and_learner(tree, [])[0], _is_our_estimator(tree))
+
+
+def _for_scikit_learn(data: Any, tree: Any) -> Table:
+    if isinstance(data, Table):
+        return data  # scikit-learn draws its bags from every row, whatever it weighs
+    if isinstance(data, tuple):
         return arrays.for_scikit_learn(data, tree)
-    return arrays.for_document(data, understand(tree, [])[0])
+    return full_table(data)
+
+
+def _is_our_estimator(tree: Any) -> bool:
+    """Tell by its class's module, as a copy of dtref may lack the estimators."""
+    return any(each.__module__.startswith(f"{PACKAGE}.estimator") for each in type(tree).__mro__)
 
 
 def as_recorded(document: dict[str, Any], learner: Any, table: Table) -> tuple[Learner, Any]:
@@ -143,11 +170,13 @@ def as_recorded(document: dict[str, Any], learner: Any, table: Table) -> tuple[L
     return learner, {label: n for label, n in zip(classes, costs) if spelling(label) in present}
 
 
-def understand(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
+def document_and_learner(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
     """Return a tree as parsed JSON or as text, with its learner if it names one."""
     if reading.kind_of(tree):
         names = reading.names_of(tree, names)
         return reading.tree_json(tree.tree_, names, reading.classes_of(tree)), None
+    if _is_our_estimator(tree) and not hasattr(tree, "tree_"):
+        raise ModelError(f"this {type(tree).__name__} has not been fitted; call its fit first")
     tree = getattr(tree, "tree_", tree)
     if type(tree) is trees.Tree:
         tree = tree.to_json()
@@ -157,7 +186,8 @@ def understand(tree: Any, names: list[str]) -> tuple[Any, Learner | None]:
     if isinstance(tree, str) and tree.lstrip()[:1] in ("{", "["):
         try:
             parsed = strict_json.parse_json(tree)
-            tree = parsed if is_json_tree(parsed, names) else tree  # text keeps its line numbers
+            if is_json_tree(parsed, names):  # else it stays text, which keeps its line numbers
+                tree = parsed
         except ModelError:
             if re.search(r'"(?:format|nodes|children)"\s*:', tree):
                 raise

@@ -20,13 +20,13 @@ from ..verdict import Finding, FindingKind, Verdict
 from .answers import Answers, agree, asked_about, leaf_shares, rounded
 from .chaid.referee import ChaidReferee, ChaidTrees
 from .choices import Choices
-from .j48.growth import scan_for_record
-from .j48.referee import J48Referee
-from .missing import ONE_SIDE, share_out
-from .places import MOST_FAULTS, Place
+from .j48.growth import first_clear_best
+from .missing import policies_for
+from .places import MOST_FAULTS, Judge, Place
 from .prices import TooManyTies
+from .referees import referee_for
 from .scores import LEEWAY
-from .search import held
+from .search import as_program_holds
 from .submission import Submission
 from .targets import Examples, Numbers
 from .ways import AllTrees, GreedyTrees, Ways
@@ -51,11 +51,12 @@ class AnswerSheet(Submission):
         """Find the first wrong answer, by whichever way with missing cells fits best."""
         verdicts = []
         for trees in _readings(self.problem, self.rules(dialect)):
-            verdict = _Marker(self, trees).verdict()
+            verdict = _AnswerJudge(self, trees).verdict()
             if verdict.failures and self.answers.probabilities:  # a wrong class says more
                 bare = replace(self, answers=Answers(self.answers.predictions))
-                plain = _Marker(bare, trees).verdict()
-                verdict = plain if plain.failures else verdict
+                plain = _AnswerJudge(bare, trees).verdict()
+                if plain.failures:
+                    verdict = plain
             verdicts.append(verdict)
             if verdicts[-1]:
                 break
@@ -64,25 +65,30 @@ class AnswerSheet(Submission):
 
 def _readings(problem: Problem, dialect: Dialect) -> Iterator[AllTrees]:
     """Yield the trees under each convention that is left open, and must serve a whole tree."""
-    if dialect.learner.algorithm == "c45":
-        referee = J48Referee(problem, dialect)
-        yield AllTrees(referee)
-        yield from map(AllTrees, referee.variants())
-    elif dialect.learner.algorithm == "chaid":
-        yield ChaidTrees(ChaidReferee(problem, dialect))
-    else:
-        is_open = "missing-to-one-side" in dialect.names and "missing" in problem.features
-        for policy in ONE_SIDE if is_open and not dialect.by_side else [share_out]:
-            yield GreedyTrees(Choices(problem, dialect, policy))
+    for policy in policies_for(problem, dialect):
+        referee = referee_for(problem, dialect, policy)
+        yield _trees_of(referee)
+        yield from map(_trees_of, referee.variants())
 
 
-class _Marker:
-    """Marks one sheet. Queries are known by their positions."""
+def _trees_of(judge: Judge) -> AllTrees:
+    """Return every tree that a judge would pass."""
+    if isinstance(judge, ChaidReferee):
+        return ChaidTrees(judge)
+    if isinstance(judge, Choices):
+        return GreedyTrees(judge)
+    return AllTrees(judge)
+
+
+class _AnswerJudge:
+    """Judges one sheet. Queries are known by their positions."""
 
     def __init__(self, sheet: AnswerSheet, trees: AllTrees) -> None:
         self._problem, self._answers, self._trees = sheet.problem, sheet.answers, trees
         self._dialect, self._target = trees.dialect, trees.judge.target
-        self._queries = [held(each, sheet.problem, trees.dialect) for each in sheet.problem.queries]
+        self._queries = [
+            as_program_holds(each, sheet.problem, trees.dialect) for each in sheet.problem.queries
+        ]
 
     def verdict(self) -> Verdict:
         """Strike off each query that reaches a leaf with its answer. Those left are wrong."""
@@ -119,7 +125,8 @@ class _Marker:
                     part = [query for query in part if query not in seen.setdefault(ways, set())]
                     seen[ways].update(part)
                     yield None, way, [query for query in part if self._is_untold(query, ways)]
-                    yield from [(ways, way, part)] if ways.stop else ()
+                    if ways.stop:
+                        yield ways, way, part
                     waiting += [(ways, each, way, part) for each in reversed(ways.tests)]
 
     def _routed(
@@ -160,7 +167,8 @@ class _Marker:
     def _heavier(self, parts: Sequence[Examples]) -> list[int]:
         """Return where a missing cell goes, if no row at the node had one."""
         sizes: list[list[float]] = [[sum(weight for _, weight in part) for part in parts]]
-        sizes += [list(map(len, parts))] if "min-leaf-in-rows" in self._dialect.names else []
+        if "min-leaf-in-rows" in self._dialect.names:
+            sizes.append(list(map(len, parts)))
         heavy = {n for each in sizes for n, size in enumerate(each) if size >= max(each) - LEEWAY}
         return sorted(heavy) if self._dialect.by_side else []
 
@@ -203,7 +211,7 @@ class _Marker:
             return [exact_number(self._target.mean(leaf.counts))]
         if self._dialect.learner.algorithm == "c45":
             shares = leaf_shares(leaf.counts, self._dialect)
-            return [self._problem.classes[scan_for_record(n) or 0] for n in (leaf.counts, shares)]
+            return [self._problem.classes[first_clear_best(n) or 0] for n in (leaf.counts, shares)]
         return self._target.majorities(leaf.counts)
 
     def _finding(self, query: int) -> Finding:
@@ -213,7 +221,8 @@ class _Marker:
         self._trees.spare += _NODES_TO_EXPLAIN + len(self._problem.rows)
         with suppress(TooManyTies):
             for leaf, steps, queries in self._ends({query}, lambda _, queries: queries):
-                leaves += [(leaf, steps)] if leaf and queries else []
+                if leaf and queries:
+                    leaves.append((leaf, steps))
         near = [each for each in leaves if self._predicts_rightly(query, each[0].place)]
         leaf, steps = (near or leaves)[0]
         if near:
@@ -223,11 +232,13 @@ class _Marker:
         else:
             answers = [answer for each, _ in leaves for answer in self._right_answers(each.place)]
             names = list(map(show_name, dict.fromkeys(answers)))
-            names[_ANSWERS_SHOWN:] = ["others"] if names[_ANSWERS_SHOWN:] else []
+            if len(names) > _ANSWERS_SHOWN:
+                names = [*names[:_ANSWERS_SHOWN], "others"]
             said = f"it predicts {show_name(self._answers.predictions[query])}"
             kind, right = "wrong-prediction", f"the right answer is {' or '.join(names)}"
         lines = [f"{asked_about(self._problem.queries[query])}, {said}, but {right}"]
-        lines += ["  ..."] * (len(steps) > _STEPS_SHOWN)
+        if len(steps) > _STEPS_SHOWN:
+            lines.append("  ...")
         lines += [f"  why: {self._why(*step)}" for step in steps[-_STEPS_SHOWN:]]
         lines.append(f"  why: it ends in a leaf, as {leaf.stop}")
         counts = self._target.shown(leaf.place.counts)
@@ -249,6 +260,8 @@ class _Marker:
     def _why(self, ways: Ways, test: Claim, branch: int) -> str:
         score, others = ways.tests[test], len(ways.tests) - 1
         words = f"for {len(ways.place.rows)} rows the best test is {test.test()}"
-        words += "" if score is None else f", with a score of {score:.6g}"
-        words += f" (tied with {others} more)" if others else ""
+        if score is not None:
+            words += f", with a score of {score:.6g}"
+        if others:
+            words += f" (tied with {others} more)"
         return f"{words}; the row takes {test.condition(branch)}"

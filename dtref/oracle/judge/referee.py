@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from ...tables import NOMINAL, Attribute, show_name
 from ..claims import Claim
@@ -21,7 +21,7 @@ from ..problem import Problem
 from ..verdict import Finding, FindingKind, Verdict
 from .best_first import passed_over
 from .choices import Choices, Options
-from .missing import ONE_SIDE, Policy, share_out, to_side
+from .missing import Policy, share_out, to_side
 from .places import MOST_FAULTS, Place, PlacedFaults, no_branch_for
 from .prices import Prices, TooManyTies
 from .scores import LEEWAY, NOISE, Division, beats
@@ -32,17 +32,6 @@ _Named = tuple[str, Division]
 
 class _Fault(Exception):
     """Ends the examination of a node: (kind, reason, the test taken, the best test)."""
-
-
-def judge_greedy(problem: Problem, dialect: Dialect, root: Claim, most_faults: int) -> Verdict:
-    """Judge a tree by whichever way with missing cells fits it best."""
-    is_open = "missing-to-one-side" in dialect.names and any(None in row for row in problem.rows)
-    verdicts = []
-    for policy in ONE_SIDE if is_open and not dialect.by_side else [share_out]:
-        verdicts.append(Referee(problem, dialect, policy).judge(root, most_faults))
-        if not verdicts[-1].failures:
-            break
-    return min(verdicts, key=lambda verdict: (len(verdict.failures), -verdict.nodes))
 
 
 class Referee(Choices):
@@ -79,7 +68,7 @@ class Referee(Choices):
             place = waiting.pop()
             seen.append(place if self.dialect.alpha else None)
             if self.dialect.by_side and place.claim.attribute:
-                self._settle_side(place)
+                self._choose_side(place)
             place.claim.reached = place.counts if place.rows else None
             failures += [(place, each) for each in islice(self._faults(place), most_faults)]
             if place.claim.attribute:
@@ -103,7 +92,8 @@ class Referee(Choices):
             elif rival := self._forgone(place):
                 rivals[place], savings[place.claim] = rival, self.sure_saving(place)
         if not has_all:
-            for leaf in islice((each for each in rivals if self._why_not_pruned(each)), 1):
+            leaf = next(filter(self._why_not_pruned, rivals), None)
+            if leaf is not None:
                 reason = "pruning hides whether max_leaves left this a leaf"
                 self._unchecked.append(self._finding(leaf, "in-doubt", reason))
             return
@@ -117,7 +107,7 @@ class Referee(Choices):
             else:
                 yield leaf, self._finding(leaf, "should-split", reason, None, rivals[leaf])
 
-    def _settle_side(self, place: Place) -> None:
+    def _choose_side(self, place: Place) -> None:
         """Of sides that tie, take the first under which the subtree is right."""
         claim = place.claim
         sides = self.sides(claim, place.rows)
@@ -148,9 +138,10 @@ class Referee(Choices):
         if claim.attribute is None and (early := [*self._choice_fault(place, self._examine_leaf)]):
             yield from early  # it should be no leaf, so there is no right answer for it to give
             return
-        kind, wrong = (
-            self.target.wrong_answer(claim, place.rows, place.counts) if place.rows else ("", "")
-        )
+        kind: FindingKind | Literal[""] = ""
+        wrong = ""
+        if place.rows:
+            kind, wrong = self.target.wrong_answer(claim, place.rows, place.counts)
         if wrong := wrong or self.target.wrong_weights(claim, place.counts):
             yield self._finding(place, kind or "wrong-weights", wrong)
         if claim.attribute is None:
@@ -218,8 +209,11 @@ class Referee(Choices):
         parts, unknown, strays = send(claim, place.rows, column)
         if strays and self.dialect.subsets and parts[1:]:
             return  # either branch may have been meant for them
-        if strays:  # judge the test as if it had the branches that it lacks
-            parts += [strays] if self.dialect.subsets else self.strays(place).values()
+        # The test is judged as if it had the branches that it lacks.
+        if strays and self.dialect.subsets:
+            parts.append(strays)
+        elif strays:
+            parts += self.strays(place).values()
         groups = [{row[column] for row, _ in part} for part in parts if part]
         side = claim.missing if self.dialect.by_side and unknown else None
         if side is not None:
@@ -290,11 +284,9 @@ class Referee(Choices):
             low, *high = sorted(
                 sorted(map(attribute.positions.__getitem__, each)) for each in groups
             )
-            return (
-                "the test is no cut in the values' order"
-                if high[1:] or low[-1] > high[0][0]
-                else ""
-            )
+            if high[1:] or low[-1] > high[0][0]:
+                return "the test is no cut in the values' order"
+            return ""
         if not self.dialect.subsets:
             return "ID3 gives each value its own branch" if max(map(len, groups)) > 1 else ""
         if "one-vs-rest" in self.dialect.names and (groups[2:] or min(map(len, groups)) > 1):

@@ -14,7 +14,7 @@ from typing import Any
 from ...tables import NOMINAL, NUMERIC, Attribute
 from ..claims import Claim
 from ..dialects import Dialect, in_32_bits
-from ..problem import Example, Problem
+from ..problem import Example, Problem, is_learnt_from
 from .scores import LEEWAY, NOISE, Division, beats
 from .targets import Divider, Examples, Sums, target_of
 
@@ -31,11 +31,10 @@ class Search:
         self.problem, self.dialect, self.learner = problem, dialect, dialect.learner
         self.target = target_of(problem, dialect.precision)
         self.count = self.target.count
-        drops = self.learner.missing == "drop"
         self.root: Examples = [
-            (held(row, problem, dialect), int(weight) if weight % 1 == 0 else weight)
+            (as_program_holds(row, problem, dialect), int(weight) if weight % 1 == 0 else weight)
             for row, weight in zip(problem.rows, problem.weights)
-            if weight > 0 and row[-1] is not None and not (drops and None in row)
+            if is_learnt_from(row, weight, self.learner)
         ]
 
     def divide(self, parts: Sequence[Examples], unknown: Examples) -> Division:
@@ -125,7 +124,8 @@ class Search:
         lost = [*self.count(unknown), len(unknown)]
         make = self.target.divider([*lines, lost], [])
         tries = [(1, [first, _added([second, lost])], name) for (first, second), name in ways]
-        tries += [(1, [_added(lines), lost], everything)] if lines else []
+        if lines:
+            tries.append((1, [_added(lines), lost], everything))
         tries += [(0, [_added([first, lost]), second], name) for (first, second), name in ways]
         found = []
         for side, branches, description in tries:
@@ -153,7 +153,8 @@ class Search:
     def may_take(self, division: Division) -> bool:
         """Tell whether two branches have `min_leaf`, or are within rounding of it."""
         floor = forgiving(self.learner.min_leaf)
-        floor *= 1 if division.is_whole else 1 - self.dialect.precision
+        if not division.is_whole:
+            floor *= 1 - self.dialect.precision
         return len([size for size in self.sizes(division) if size > 0 and size >= floor]) >= 2
 
     def must_consider(self, division: Division) -> bool:
@@ -187,7 +188,7 @@ def best(divisions: Iterable[Division], criterion: str) -> Division | None:
     return leader
 
 
-def held(row: Example, problem: Problem, dialect: Dialect) -> Example:
+def as_program_holds(row: Example, problem: Problem, dialect: Dialect) -> Example:
     """Return a row's cells as the program holds them."""
     if "single-precision" not in dialect.names or dialect.double_cells:
         return row
@@ -228,8 +229,10 @@ def _before_and_after(lines: Sequence[_Line]) -> tuple[list[_Line], list[_Line]]
 
 
 def _each_against_the_rest(values: Sequence[str], lines: Sequence[_Line]) -> Iterator[_Way]:
+    if len(values) < 2:
+        return
     before, after = _before_and_after(lines)
-    for position, value in enumerate(values if values[1:] else ()):
+    for position, value in enumerate(values):
         rest = [*before[max(position - 1, 0) : position], *after[position : position + 1]]
         yield [lines[position], _added(rest)], (value,)
 

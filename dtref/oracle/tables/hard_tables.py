@@ -13,7 +13,8 @@ from ...tables import NOMINAL, NUMERIC
 from ..dialects import Dialect
 from ..judge.search import SEARCHED_IN_FULL
 from ..problem import Problem
-from .dice import Bounds, Dice
+from .bounds import Bounds
+from .dice import Dice, table_seed
 from .patterns import PATTERNS
 from .random_tables import unround
 from .recipes import RECIPES, WIDE_SUBSETS, Columns
@@ -45,7 +46,7 @@ _SCALES: Sequence[Callable[[int, int], float]] = (
 
 def hard_problem(seed: int, number: int, bounds: Bounds, dialect: Dialect) -> Problem:
     """Return one table. Its rivals are close by the dialect's own score."""
-    dice, recipe = Dice((seed * 1_000_003 + number) * 7 + 2**40), ROUND[number % len(ROUND)]
+    dice, recipe = Dice(table_seed(seed, number) * 7 + 2**40), ROUND[number % len(ROUND)]
     size = min(dice.pick(recipe.rows), bounds.rows)
     sorts = [each for each in recipe.columns for _ in range(dice.pick(each.how_many))]
     sorts = sorts[: bounds.attributes]
@@ -55,7 +56,8 @@ def hard_problem(seed: int, number: int, bounds: Bounds, dialect: Dialect) -> Pr
     ranks = []
     for sort, kind in zip(sorts, kinds):
         most = _most_values(size, bounds, dialect) if kind == NOMINAL else size
-        most = min(size, bounds.values) if recipe is WIDE_SUBSETS else most
+        if recipe is WIDE_SUBSETS:
+            most = min(size, bounds.values)
         ranks.append(_ranks(dice, sort, labels, min(dice.pick(sort.distinct), most)))
     if recipe.extra in PATTERNS:
         labels, ranks = PATTERNS[recipe.extra](dice, labels, ranks)
@@ -163,5 +165,6 @@ def _roughened(dice: Dice, problem: Problem, extra: str) -> Problem:
         rows = [(*(None if dice.draw() < 0.06 else x for x in row[:-1]), row[-1]) for row in rows]
     scale = dice.pick([(1, 1, 1, 2, 5, 40), (1, 1.25, 1.5, 3)]) if extra == "weights" else (1,)
     weights = [float(dice.pick(scale)) for _ in rows]
-    weights = unround(dice, weights) if extra == "weights" else weights
+    if extra == "weights":
+        weights = unround(dice, weights)
     return replace(problem, rows=tuple(rows), weights=tuple(weights))

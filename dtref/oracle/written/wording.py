@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
@@ -71,7 +71,8 @@ class Wording(Phrases):
             is_date = -62_135_596_800_000 <= number < 253_402_300_800_000
             return EPOCH + timedelta(microseconds=round(number * 1000)) if is_date else None
         known = self._table.reading.date_order
-        dates = {parse_date(text, order) for order in ([known] if known else DATE_ORDERS)} - {None}
+        orders = [known] if known else DATE_ORDERS
+        dates = {parse_date(text, order) for order in orders} - {None}
         return parse_iso(text) or (dates.pop() if len(dates) == 1 else None)
 
     def attribute(self, text: str) -> tables.Attribute | None:
@@ -138,8 +139,9 @@ class Wording(Phrases):
     def _of_a_dummy(self, text: str) -> Condition | None:
         """Read "Wind_Weak <= 0.5", which is of a column that one-hot encoding made of Wind."""
         cut = _AGAINST_A_HALF.fullmatch(text)
-        for joint in islice(re.finditer("[_=]", cut[1] if cut else ""), MOST_SIGNS):
-            assert cut
+        if not cut:
+            return None
+        for joint in islice(re.finditer("[_=]", cut[1]), MOST_SIGNS):
             attribute = self.attribute(cut[1][: joint.start()])
             if attribute and (value := super().answer(attribute, "= " + cut[1][joint.end() :])):
                 return opposite(value) if "<" in cut[2] else value
@@ -182,6 +184,8 @@ class Wording(Phrases):
             key = first.attribute.name, first.at_most
             claim.threshold, claim.is_strict = self.strict.get(key, key[1]), key in self.strict
             claim.blur = _HALF_A_DIGIT
+            if claim.is_strict or not self._is_wekas:  # only J48's rounding may move a row
+                claim.gap = self._gap_at(first)
             return claim
         groups = [each.values for each in answers if isinstance(each, OneOf)]
         every = possible.values if isinstance(possible, OneOf) else set(first.attribute.values)
@@ -191,6 +195,14 @@ class Wording(Phrases):
         else:
             claim.values = {v: branch for branch, group in enumerate(groups) for v in sorted(group)}
         return claim
+
+    def _gap_at(self, lower_side: Interval) -> tuple[float, float]:
+        """Return the table's last value on the lower side of a cut, and its first on the upper."""
+        cells = self.distinct(lower_side.attribute)
+        place = bisect_right(cells, lower_side.at_most)
+        low = cells[place - 1] if place else -inf
+        high = cells[place] if place < len(cells) else inf
+        return low, high
 
     def refuse_rounded(self, item: Item, answer: Condition) -> None:
         """Refuse a threshold of scikit-learn's text whose rounding may have moved some rows."""
@@ -209,8 +221,10 @@ class Wording(Phrases):
     ) -> ModelError:
         """Name the line, what it may hold, and a form that can be read."""
         advice = self._what_is_wrong(re.sub(r"(?i)^(?:el)?if ", "", item.text), attribute)
-        classes = f", and the classes are {show_names(self._labels)}"
-        classes = classes if self._labels else ", and a leaf is a plain number such as 1075.5"
+        if self._labels:
+            classes = f", and the classes are {show_names(self._labels)}"
+        else:
+            classes = ", and a leaf is a plain number such as 1075.5"
         return item.error(
             f"cannot read {excerpt(item.text)}: {advice}{classes}; {example or self.example()}"
         )
@@ -221,12 +235,16 @@ class Wording(Phrases):
                 self.condition(head) or (attribute and self.answer(attribute, head))
             ):
                 return f"{excerpt(tail.strip())} is no answer"
-        advice = self.advice(text, attribute)
-        if " has the values " in advice and re.search(r"[<>]=? *-?\d", text):
-            return f"{advice} (for a tree that was grown on codes, give the table of codes)"
-        if advice.startswith("the attributes") and not self._table.reading.header:
+        advice, subject = self.advice(text, attribute), self.subject(text) or attribute
+        if subject is None:
+            if self._table.reading.header:
+                return advice
             return f"the table has no header line, so {advice} (add one with the tree's names)"
-        return advice.replace("read as nominal", "read as nominal (--nominal)")
+        if subject.type != NOMINAL:
+            return f"{advice} (--nominal)"
+        if re.search(r"[<>]=? *-?\d", text):
+            return f"{advice} (for a tree that was grown on codes, give the table of codes)"
+        return advice
 
     def example(self, is_rule: bool = False) -> str:
         if self._is_dict:

@@ -13,12 +13,13 @@ from ....data.table import REGRESSION, Table
 from ....errors import ModelError, excerpt
 from ....store import strict_json
 from ....store.model import attribute_from_json
-from ...claims import ClaimReader, claim_from_json
+from ...claims import Claim, ClaimReader, claim_from_json
 from ...dialects import Dialect
-from ...problem import Example, Problem
+from ...problem import Example, Problem, is_learnt_from
 from ...verdict import Finding, Verdict
 from .bags import Costs, judge_bags
-from .boosted import judge_adaboost, judge_boosting, wrong_figure
+from .boosted import judge_adaboost, judge_boosting
+from .figures import wrong_figure
 
 
 def judge_ensemble(table: Table, learner: Any, model: Mapping[str, Any]) -> Verdict:
@@ -34,23 +35,19 @@ def judge_ensemble(table: Table, learner: Any, model: Mapping[str, Any]) -> Verd
     roots = []
     for number, record in enumerate(members, 1):
         try:
-            roots.append(claim_from_json({**record, "classes": model.get("classes")}, shape))
+            roots.append(_weighed_tree({**record, "classes": model.get("classes")}, shape))
         except ModelError as error:
             raise ModelError(f"member {number}: {error}") from None
     if faults := tuple(_wrong_figures(problem, model)):
         return Verdict(0, faults)
     if learner.algorithm == "forest":
-        verdicts, each = judge_bags(given, costs, dialect, model, roots), 1
-    else:  # these give a verdict on each tree, and then one on its vote
-        verdicts, each = (
-            (judge_boosting if is_step else judge_adaboost)(
-                problem, dialect, learner, model, roots
-            ),
-            2,
-        )
+        verdicts = judge_bags(given, costs, dialect, model, roots)
+    elif is_step:
+        verdicts = judge_boosting(problem, dialect, learner, model, roots)
+    else:
+        verdicts = judge_adaboost(problem, dialect, learner, model, roots)
     nodes, doubts = 0, list[Finding]()
-    for turn, verdict in enumerate(verdicts):
-        member = turn // each + 1 if turn // each < len(roots) else None
+    for member, verdict in verdicts:
         failures, unchecked = (
             [replace(found, member=member, node=_by_number(found.node)) for found in findings]
             for findings in (verdict.failures, verdict.unchecked)
@@ -59,6 +56,14 @@ def judge_ensemble(table: Table, learner: Any, model: Mapping[str, Any]) -> Verd
         if failures:
             return Verdict(nodes, tuple(failures), tuple(doubts))
     return Verdict(nodes, (), tuple(doubts))
+
+
+def _weighed_tree(record: Mapping[str, Any], problem: Problem) -> Claim:
+    """Read a member. Its answers are blended by its nodes' weights, so it must state them."""
+    root = claim_from_json(record, problem)
+    if any(claim.weights is None for claim in root.copied()):
+        raise ModelError("a node lacks its 'weights'; give the model as it was saved")
+    return root
 
 
 def _by_number(node: str | None) -> str | None:
@@ -90,12 +95,11 @@ def _in_canonical_order(problem: Problem, costs: Costs) -> Problem:
             inf if x is None else order.index(x) if order else x for x, order in zip(row, orders)
         ]
 
-    drops, rows = problem.learner.missing == "drop", problem.rows
+    rows = problem.rows
     kept = [
         number
         for number, (row, weight) in enumerate(zip(rows, problem.weights))
-        if weight * costs.get(row[-1], 1) > 0
-        if row[-1] is not None and not (drops and None in row)
+        if is_learnt_from(row, weight * costs.get(row[-1], 1), problem.learner)
     ]
     return problem.keeping(sorted(kept, key=lambda n: (rank(rows[n]), problem.weights[n])))
 
@@ -125,10 +129,8 @@ def _wrong_figures(problem: Problem, model: Mapping[str, Any]) -> Iterator[Findi
             yield from wrong_figure("output", member.get("output", 0), 0)
     elif learner.algorithm == "adaboost":
         votes = fsum(strict_json.finite(member, "vote") for member in members)
-        divisor, count = (
-            votes * max(classes - 1, 1) ** 2 / classes,
-            min(max(count, 1), learner.rounds),
-        )
+        divisor = votes * max(classes - 1, 1) ** 2 / classes
+        count = min(max(count, 1), learner.rounds)
     elif tally:
         base = next(filter(None, tally)) if classes == 2 else total
         start = [log(weight / base) if weight else 0.0 for weight in tally]

@@ -18,7 +18,7 @@ from ...problem import Problem
 from ...verdict import Finding, FindingKind, Verdict
 from ..places import Place, PlacedFaults, no_branch_for
 from ..weights import weights_fault
-from .growth import BLIND_SPOTS, TINY, Candidate, J48Node, scan_for_record
+from .growth import BLIND_SPOTS, TINY, Candidate, J48Node, first_clear_best
 from .pruning import J48
 
 _RULES = {
@@ -63,7 +63,9 @@ class J48Referee(J48):
 
     def variants(self) -> Iterator[J48Referee]:
         """Unless the learner is J48 to the letter, a tree may be free of any blind spots."""
-        for size in range(0 if self.options.j48 else len(BLIND_SPOTS)):
+        if self.options.j48:
+            return
+        for size in range(len(BLIND_SPOTS)):
             for kept in map(frozenset, combinations(sorted(BLIND_SPOTS), size)):
                 if not self.spots_met <= kept:
                     yield J48Referee(self.problem, self.dialect, kept)
@@ -84,7 +86,7 @@ class J48Referee(J48):
             (place, parents), nodes = waiting.pop(), nodes + 1
             claim, node = place.claim, self.expected(place)
             claim.reached = voters = node.counts if fsum(node.counts) >= TINY else parents
-            label = self.problem.classes[scan_for_record(voters) or 0]
+            label = self.problem.classes[first_clear_best(voters) or 0]
             faults = islice(self._differences(place, node, label), most_faults)
             failures += [(place, self._finding(place, node, *each)) for each in faults]
             if claim.attribute:
@@ -101,7 +103,8 @@ class J48Referee(J48):
         if _child_order(claim, node.test) is None:
             difference = _test_difference(claim, node, self._candidate(claim, node))
             strays = self.strays(place) if claim.attribute and node.test else {}
-            yield from [difference] * (difference[0] != "missing-branch" or not strays)
+            if difference[0] != "missing-branch" or not strays:
+                yield difference
             for value in strays:
                 reason = f"{no_branch_for(claim, value)}; J48 has one for each declared value"
                 yield "missing-branch", 4, reason
@@ -139,8 +142,7 @@ def _child_order(claim: Claim, test: Claim | None) -> list[int] | None:
         return None
     if test.threshold is not None:
         same = claim.threshold == test.threshold and not claim.is_strict
-        blurred = claim.blur and abs((claim.threshold or 0) - test.threshold) <= claim.blur
-        return [0, 1] if same or blurred else None
+        return [0, 1] if same or claim.may_be_rounded_from(test.threshold) else None
     pairs = {(test.branch(value) or 0, claim.branch(value)) for value in claim.attribute.values}
     order = [theirs for _, theirs in sorted(pairs, key=lambda pair: pair[0]) if theirs is not None]
     one_to_one = len(pairs) == len(set(order)) == len(test.children) == len(claim.children)
