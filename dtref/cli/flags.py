@@ -80,6 +80,15 @@ def add_checkable_flags(
     add("--discretize", help=meaning)
     meaning = "cart: prune a subtree unless each extra leaf saves more than this (default: 0)"
     add("--alpha", type=price, help=meaning)
+    if "chaid" in algorithms:
+        _add_chaid_flags(add)
+    meaning = "c45: a lower value prunes more (default: 0.25)"
+    add("--confidence", type=number, metavar="CF", help=meaning)
+    for name, meaning in _SWITCHES.items():
+        add(f"--{name}", action=BooleanOptionalAction, help=f"c45: {meaning}")
+
+
+def _add_chaid_flags(add: Callable[..., object]) -> None:
     meaning = "chaid: merge two groups if their p-value is above P (default: 0.05)"
     add("--alpha-merge", type=number, metavar="P", help=meaning)
     meaning = "chaid: split a node if its p-value is at most P (default: 0.05)"
@@ -87,10 +96,6 @@ def add_checkable_flags(
     meaning = "chaid: multiply each p-value by the number of ways to merge (default: yes)"
     add("--bonferroni", action=BooleanOptionalAction, help=meaning)
     add("--bins", **WHOLE, help="chaid: divide each numeric column into about N bins (default: 10)")
-    meaning = "c45: a lower value prunes more (default: 0.25)"
-    add("--confidence", type=number, metavar="CF", help=meaning)
-    for name, meaning in _SWITCHES.items():
-        add(f"--{name}", action=BooleanOptionalAction, help=f"c45: {meaning}")
 
 
 def add_learner_flags(parser: ArgumentParser) -> None:

@@ -29,6 +29,10 @@ class Refusal(DataError):
         self.remedy = remedy
 
 
+class Archive(DataError):
+    """A workbook or another zipped document, where text was expected."""
+
+
 class Faults:
     """What is wrong with a file so far, and the options that would settle it."""
 

@@ -20,7 +20,7 @@ from unicodedata import normalize
 from ..base import limits
 from ..base.disk import FilePath, opened, read_bytes
 from ..errors import DataError, OptionError, excerpt
-from .faults import Refusal
+from .faults import Archive, Refusal
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BLOCK = 2**20
@@ -37,7 +37,7 @@ class Text:
         self._reopen, self._owner = reopen, owner
         start = owner.enter_context(reopen()).read(4)
         if start.startswith(_WORKBOOKS):
-            raise DataError("this is a workbook or a zip archive; save the sheet as CSV")
+            raise Archive("this is a workbook or a zip archive; save the sheet as CSV")
         encoding = None if start.startswith(BOM_UTF8) else encoding  # that mark leaves no doubt
         self._encoding = encoding or json.detect_encoding(start)
         if re.fullmatch("(?i)utf.?(16|32)", self._encoding) and b"\xfe" not in start:

@@ -34,7 +34,7 @@ class Learner(Stored):
             self.set_checked(name, amount(name, getattr(self, name)))
         if self.max_depth is not None:
             self.set_checked("max_depth", whole("max_depth", self.max_depth))
-        one_of("missing", self.missing, self.missing_rules)
+        one_of(f"missing, for {self.algorithm},", self.missing, self.missing_rules)
 
     def set_checked(self, option: str, value: object) -> None:
         """Replace an option by its checked form, while the learner is being made."""

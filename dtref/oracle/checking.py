@@ -157,7 +157,7 @@ def as_recorded(document: dict[str, Any], learner: Any, table: Table) -> tuple[L
     if task != table.task:
         raise OptionError(f"the tree is for {task}, so read the table with that task")
     chosen = model.validation_of(document)
-    if chosen and isinstance(getattr(learner, "alpha", 0), str):
+    if chosen and learner.chooses_alpha:
         if learner.alpha != document["learner"]["alpha"]:
             fault = f"the tree did not choose its alpha by {learner.alpha}"
             raise OptionError(f"{fault}; give a number")

@@ -43,10 +43,7 @@ class Claim:
     squared_error: float | None = None
     printed: tuple[float, float] | None = None  # a leaf's weight and errors, if they are written
     blur: float = 0.0  # how far rounding for print may have moved the threshold or the mean
-    gap: tuple[float, float] = (
-        -inf,
-        inf,
-    )  # the values that blur may not have moved it across
+    gap: tuple[float, float] = (-inf, inf)  # the values that it may not have been rounded past
     is_strict: bool = False  # whether the threshold itself goes to the second child
     reached: Sequence[float] | None = None  # the class weights that answer here, once it is judged
     missing: int | None = None  # the child that takes the missing cells, if the tree says

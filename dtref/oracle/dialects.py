@@ -64,7 +64,7 @@ class Dialect:
         one_of("task", task, TASKS)
         if task == REGRESSION and (learner.algorithm, learner.impurity) != ("cart", "gini"):
             raise OptionError("a regression tree is grown by CART, with no criterion")
-        if isinstance(getattr(learner, "alpha", 0), str):
+        if learner.chooses_alpha:
             raise OptionError(
                 "another program's folds cannot be checked; give the alpha that it chose"
             )

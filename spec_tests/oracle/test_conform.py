@@ -113,10 +113,8 @@ def test_state_kept_between_requests_is_pointed_out():
 @pytest.mark.slow
 @pytest.mark.long
 def test_a_failure_comes_with_a_command_that_replays_it(cli):
-    flags = (*ID3, "--criterion", "gain_ratio", "--no-numeric")
-    status, output, _ = cli(
-        "conform", *flags, "--tables", 20, "--json", "--", *serving("GainForRatio")
-    )
+    flags = (*ID3, "--criterion", "gain_ratio", "--no-numeric", "--tables", 20)
+    status, output, _ = cli("conform", *flags, "--json", "--", *serving("GainForRatio"))
     report = json.loads(output)
     failure = report["failures"][0]
     assert (status, report["failed"] > 0, len(failure["request"]["rows"]) <= 8) == (1, True, True)
@@ -203,7 +201,7 @@ def test_no_process_is_left_behind(tmp_path, ending):
     ],
 )
 def test_a_bad_call_is_bad_input(cli, words, message):
-    status, _, errors = cli("conform", *words)
+    status, _, errors = cli("conform", "--tables", 0, *words)
     assert status == 2
     assert message in errors
 

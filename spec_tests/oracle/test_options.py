@@ -52,23 +52,11 @@ def test_check_does_not_take_the_text_no_for_true():
         check(data("weather"), {"class": "Yes"}, ID3(), allow_zero_gain_stop="no")
 
 
-@pytest.mark.parametrize(
-    ("mode", "unused"),
-    [
-        ("--measures", "--tables 5"),
-        ("--measures", "--tables 0"),
-        ("--measures", "--no-missing"),
-        ("--case weather", "--tables -3"),
-        ("--case weather", "--seed 0"),
-        ("--case weather", "--extreme"),
-        ("--replay {}", "--tables 300"),
-    ],
-)
-def test_a_flag_that_would_be_ignored_is_refused(cli, mode, unused):
-    mode, unused = mode.split(), unused.split()
-    status, _, errors = cli("conform", *mode, *unused, "--", "no-such-program-anywhere")
+@pytest.mark.parametrize("tables", [0, 5])
+def test_the_command_refuses_a_number_of_tables_for_measures(cli, tables):
+    status, _, errors = cli("conform", "--measures", "--tables", tables, "--", "no-such-program")
     assert status == 2
-    assert f"{unused[0]} does not apply to {mode[0]}" in errors
+    assert "--tables does not apply to --measures" in errors
 
 
 def test_measures_take_no_number_of_tables():
@@ -82,6 +70,7 @@ def test_the_help_of_mark_offers_only_what_it_marks(cli, capsys):
     output = capsys.readouterr().out
     assert "--algorithm {id3,c45,cart}" in output
     assert "--rounds" not in output
+    assert "--alpha-merge" not in output
 
 
 def test_the_flags_repeat_the_oracles_own_names_and_defaults():

@@ -16,6 +16,7 @@ from ...base.words import show_names
 from ...data.costs import with_costs
 from ...data.table import REGRESSION, Table
 from ...errors import DataError, ModelError, OptionError
+from ...files.faults import Archive
 from ...files.sheet import FileOptions, Roles
 from ...files.tables import read_table
 from ...files.text import Inputs
@@ -91,11 +92,9 @@ def tree_text(path: str, encoding: str | None) -> str:
     with Inputs(limits.MODEL_BYTES) as inputs:
         try:
             text = inputs.text(path)
-        except DataError as error:
-            if "workbook" in str(error):
-                raise ModelError(
-                    "this is a document or an archive; save it as plain text"
-                ) from None
+        except Archive:
+            raise ModelError("this is a document or an archive; save it as plain text") from None
+        except DataError:
             if encoding is None:
                 raise
             text = inputs.text(path, encoding)

@@ -7,7 +7,7 @@ import json
 import shlex
 import signal
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -41,9 +41,6 @@ def conform_command(options: Namespace) -> int:
 
     if options.measures:
         return _measures_command(options)
-    if options.case is not None or options.replay is not None:
-        chosen = "--case" if options.case is not None else "--replay"
-        _refuse(_given(options, ["tables", "seed", "extreme"]), chosen, "sends one table")
     learner, replayed = learner_of(options), None
     if options.replay is not None:
         with naming("--replay"):
@@ -60,7 +57,7 @@ def conform_command(options: Namespace) -> int:
         count, trials = 1, [plan.trial(options.case)]
     else:
         tables = USUAL_TABLES if options.tables is None else options.tables
-        names = plan.names(options.extreme, tables, options.seed or 0)
+        names = plan.names(options.extreme, tables, options.seed)
         count, trials = len(names), plan.trials(names)
     try:
         with progress() as state, _ending_cleanly():
@@ -86,16 +83,15 @@ def _measures_command(options: Namespace) -> int:
 
     names = ["task", "dialect", "allow_zero_gain_stop", "extreme", "case", "replay"]
     names += ["answers_only", "thorough", "tables"]
-    without = options.without or ()
-    of_tables = [f"--no-{feature}" for feature in without if feature != "weights"]
-    unused = learning_flags(options) + _given(options, names) + of_tables
-    _refuse(unused, "--measures", "asks for no tree")
+    if unused := learning_flags(options) + _given(options, names):
+        advice = "which asks for no tree; drop it"
+        raise OptionError(f"{unused[0]} does not apply to --measures, {advice}")
     with progress(), _ending_cleanly():
         report = conform(
             options.program,
             measures=True,
-            without=without,
-            seed=options.seed or 0,
+            without=options.without or (),
+            seed=options.seed,
             timeout=options.timeout,
             skip_case=options.skip_case,
             strict=options.strict,
@@ -108,11 +104,6 @@ def _given(options: Namespace, names: Iterable[str]) -> list[str]:
     """Return the flags of those options that were given. A 0 counts, and an unset switch not."""
     values = given_options(options, names)
     return [flag(name, True)[0] for name, value in values.items() if value is not False]
-
-
-def _refuse(flags: Sequence[str], mode: str, what_it_does: str) -> None:
-    if flags:
-        raise OptionError(f"{flags[0]} does not apply to {mode}, which {what_it_does}; drop it")
 
 
 def _print_report(report: Report, options: Namespace) -> None:

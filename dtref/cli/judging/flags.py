@@ -80,7 +80,7 @@ def _add_conform_flags(parser: ArgumentParser) -> None:
     add("--extreme", action="store_true", help="also send very deep trees and huge integers")
     meaning = f"send N random tables, and about as many hard ones (default: {_USUAL_TABLES})"
     add("--tables", **WHOLE, help=meaning)
-    add("--seed", type=int, help="the seed of the random tables (default: 0)")
+    add("--seed", type=int, default=0, help="the seed of the random tables (default: 0)")
     meaning = "how long to wait for each reply (default: 10)"
     add("--timeout", type=float, default=10, metavar="SECONDS", help=meaning)
     meaning = "leave out a table that is known to fail; repeatable"
