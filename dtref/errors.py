@@ -11,7 +11,7 @@ __all__ = ["DataError", "Error", "ModelError", "OptionError"]
 # Controls, halves of surrogate pairs, line breaks, and marks that reverse the direction of text.
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
 # A number as text, such as "-1.5" or "$1,200". "034" may be one, but "02134" is a postcode.
-NUMERAL = re.compile(r"\s*[-+$€£]*(?!0[1-9]\d{3})(\d[\d,]*(\.\d*)?|\.\d+)([eE][-+]?\d+|%)?\s*")
+NUMERAL = re.compile(r"\s*[-+$€£]*(?!0[1-9]\d{3}$)(\d[\d,]*(\.\d*)?|\.\d+)([eE][-+]?\d+|%)?\s*")
 
 
 class Error(ValueError):

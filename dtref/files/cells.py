@@ -30,8 +30,8 @@ _MEANS_MISSING = re.compile(
     r"(?i)[\W_]+|#.*[!?]|n\W?[ad]\W?|nan|nil|null|none|missing|unknown|error|tb[ad]|not? .*"
 )
 _CODE = re.compile(r"(?!(YES|NO|TRUE|FALSE|LOW|HIGH|MALE)$)[A-Z]{2,5}")  # such as EU or APAC
-_PART_OF_THE_WORLD = re.compile(r"(?i)eu|europe.*|asia.*|africa|oceania|apac|emea|latam")
-_NORTH_AMERICA = re.compile(r"(?i)n(orth|\.)?\W?am(erica)?|americas?")
+_PART_OF_THE_WORLD = re.compile(r"(?i)(eu|europe|asia|africa|oceania|apac|emea|latam)\b.*")
+_NORTH_AMERICA = re.compile(r"(?i)n(orth|\.)?\W?am(erica)?|americas?|usa?|united states")
 
 
 @dataclass(frozen=True)

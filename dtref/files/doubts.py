@@ -40,7 +40,9 @@ _WITH_UNIT = re.compile(
     r"\(?[+-]?\d[\d.,]*(\)| ?[^\d\s.,-]{1,8})|[^\d\s]{1,3} \d[\d.,]*"
     r"|[A-Z]{0,2}[$€£¥₹]\d[\d.,]* ?[A-Za-z]{0,3}"  # as in R$5 and $55K
 )
-_CODE_NAME = re.compile(r"zip|post(al|code)|code|phone|(?<![a-z])(plz|cp|cep|fips|id)(?![a-z])")
+_CODE_NAME = re.compile(
+    r"(code|(?<![a-z])(zip|zcta|postal|(tele)?phone|plz|cp|cep|fips|id))s?(?![a-z])"
+)
 _CLASS_NAMES = ("class", "classes", "label")
 _TARGET_NAMES = (*_CLASS_NAMES, "target", "outcome", "decision")
 _TASKS = "give --task regression to predict a number, or --task classification for classes"

@@ -79,7 +79,7 @@ def check(
     if learner is None and own is None:
         raise OptionError("this tree does not say how it was grown; give a learner (--algorithm)")
     learner = or_default(learner or own)
-    is_ours = isinstance(document, dict) and document.get("format") == "dtref"
+    is_ours = _is_ours(document)
     if is_ours:
         learner, table, class_weight = _as_fitted(document, learner, table, class_weight)
     is_many = is_ours and document["kind"].endswith("ensemble")
@@ -133,9 +133,31 @@ def _as_table(data: Any, tree: Any) -> Table:
         table = _for_scikit_learn(data, tree)
         reading.require_fittable(table)
         return table
-    if not isinstance(data, tuple):
-        return full_table(data)
-    return arrays.for_document(data, document_and_learner(tree, [])[0], _is_our_estimator(tree))
+    if isinstance(data, tuple):
+        return arrays.for_document(data, document_and_learner(tree, [])[0], _is_our_estimator(tree))
+    if isinstance(data, Table) and not all(data.weights):
+        data = _declared_as_recorded(data, document_and_learner(tree, [])[0])
+    return full_table(data)
+
+
+def _declared_as_recorded(table: Table, document: Any) -> Table:
+    """Keep the values and classes of rows of weight 0, in each column where a model has them."""
+    if not _is_ours(document):
+        return table
+    attributes = map(model.attribute_from_json, strict_json.list_of(document, "attributes", dict))
+    recorded = {attribute.name: set(attribute.values) for attribute in attributes}
+    kept = {
+        attribute.name
+        for attribute in table.attributes
+        if attribute.values and recorded.get(attribute.name) == set(attribute.values)
+    }
+    if document.get("classes") == list(table.classes):
+        kept.add(table.target)
+    return replace(table, declared=table.declared | kept)
+
+
+def _is_ours(document: Any) -> bool:
+    return isinstance(document, dict) and document.get("format") == "dtref"
 
 
 def _for_scikit_learn(data: Any, tree: Any) -> Table:

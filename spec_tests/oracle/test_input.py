@@ -134,3 +134,13 @@ def test_an_ensemble_whose_nodes_lack_weights_is_refused(learner):
             del record["weights"]
     with refuses("member 1: a node lacks its 'weights'", dtref.ModelError):
         check(WEATHER, document)
+
+
+@pytest.mark.parametrize("learner", [dtref.C45(), dtref.Forest(trees=2), dtref.AdaBoost(rounds=2)])
+def test_a_model_that_has_the_values_of_weightless_rows_is_checked_with_them(learner):
+    rows, names = [["u", "a"], ["v", "b"], ["w", "c"]] * 3, ["k", "y"]
+    values, weights = {"k": ["u", "v", "w"], "y": ["a", "b", "c"]}, [1, 1, 0] * 3
+    declared = dtref.Table.from_rows(rows, names, weights=weights, values=values)
+    plain = dtref.Table.from_rows(rows, names, weights=weights)
+    assert check(plain, fit(declared, learner))
+    assert check(plain, fit(plain, learner))

@@ -88,18 +88,30 @@ def test_a_slip_near_the_start_of_a_word_is_still_overlooked(right, typed):
     "lines",
     [
         ["else if Wind = Weak: Yes"],
-        ["otherwise anything at all"],
+        ["otherwise Wind = Weak: Yes"],
+        ["else:", "  Wind = Weak: Yes"],
         ["else:", "  Wind = Weak: Yes", "  Wind = Strong: No"],
-        ["else:", "  nonsense"],
+        ["else:", "  Wind", "    Weak: Yes"],
         ["else: Yes", "  Wind = Weak: Yes"],
     ],
 )
-def test_an_unreachable_else_is_refused_if_it_holds_more_than_an_answer(indent, lines):
+def test_an_unreachable_else_is_refused_if_it_holds_a_test(indent, lines):
     text = TENNIS + "\n".join(indent + each for each in lines)
-    with refuses(f"line 8: the branch {lines[0]!r} does not belong", ModelError):
+    with refuses("line 8: no value reaches this last branch, yet it holds a test", ModelError):
         check(data("tennis"), text, ID3())
 
 
-@pytest.mark.parametrize("last", ["else: Yes", "otherwise -> No", "else:\n    return 'Yes'"])
-def test_an_unreachable_else_with_one_answer_is_skipped(last):
+@pytest.mark.parametrize(
+    "last",
+    [
+        "else: Yes",
+        "otherwise -> No",
+        "else:\n    return 'Yes'",
+        "else: unknown",
+        "else:  # unseen\n    raise ValueError(Humidity)",
+        "else:\n    print('invalid')\n    return None",
+        "else:\n    pass",
+    ],
+)
+def test_an_unreachable_else_without_a_test_is_skipped(last):
     assert check(data("tennis"), f"{TENNIS}  {last}", ID3())

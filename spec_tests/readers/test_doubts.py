@@ -346,7 +346,22 @@ def test_many_digits_are_codes_if_their_form_or_their_name_says_so(write, name, 
     assert table.attributes[0].values == tuple(codes)
 
 
-@pytest.mark.parametrize("america", ["North America", "Americas"])
+@pytest.mark.parametrize(
+    ("name", "form"), [("salary", "0{}0000"), ("smartphone_hours", "0{}"), ("decoded", "0{}")]
+)
+def test_padded_amounts_are_not_taken_for_codes_by_a_part_of_their_form_or_name(write, name, form):
+    amounts = [form.format(n) for n in range(10, 25)]
+    with refuses("starts with a zero; give --numeric"):
+        read(write(csv_of(**{name: amounts * 2, "y": "ab" * 15})))
+
+
+@pytest.mark.parametrize("people", ["Asian", "European"])
+def test_na_is_missing_among_peoples(write, people):
+    table = read(write(beside_a_class(["Hispanic", "NA", people] * 2)))
+    assert table.cells[0][:3] == ("Hispanic", None, people)
+
+
+@pytest.mark.parametrize("america", ["North America", "Americas", "United States"])
 def test_na_is_missing_where_america_has_a_name_of_its_own(write, america):
     table = read(write(beside_a_class(["Europe", "NA", america] * 2)))
     assert table.cells[0][:3] == ("Europe", None, america)

@@ -13,7 +13,7 @@ from dataclasses import replace
 from typing import Union
 
 from ...base.recursion import Recursion, solve
-from ...errors import ModelError, excerpt
+from ...errors import excerpt
 from ...rules import Box, Condition, Interval, OneOf
 from ...tables import Attribute
 from ..claims import Claim
@@ -95,8 +95,11 @@ class BranchReader:
         branches: list[_Branch] = []
         while len(branches) < len(items):
             if len(branches) == len(items) - 1 and _is_fallback(items[-1], branches):
-                if not self._is_else_and_an_answer(items[-1]):
-                    raise _stray_branch(items[-1], items[0])
+                if self._holds_a_test(items[-1]):
+                    raise items[-1].error(
+                        "no value reaches this last branch, yet it holds a test; "
+                        "delete it, or indent it under the branch that it belongs to"
+                    )
                 break
             branches.append(self._next_branch(items, heading, branches))
         first = branches[0][0]
@@ -110,16 +113,13 @@ class BranchReader:
         _require_one_test(items, [answer for answer, _ in branches])
         return sorted(branches, key=lambda branch: getattr(branch[0], "above", 0))
 
-    def _is_else_and_an_answer(self, item: Item) -> bool:
-        """Tell whether an item is a bare "else" with one leaf, on its own line or under it."""
-        if item.children:
-            first, *others = item.children
-            is_single = not others and not first.children
-            return is_single and _is_bare_else(item.text) and bool(self._end(first.text))
-        if self._may_be_unfinished and _is_bare_else(item.text):
-            return True  # its answer is still to come
-        divisions = self._wording.divided(item.text)
-        return any(_is_bare_else(head) and self._end(tail.strip()) for head, tail in divisions)
+    def _holds_a_test(self, fallback: Item) -> bool:
+        """Tell an "else" that asks something from one that only answers or raises an error."""
+        if any(child.children for child in fallback.children):
+            return True
+        own = _ELSE.sub("", fallback.text, count=1).lstrip(" :")
+        lines = [own, *(child.text for child in fallback.children)]
+        return any(_CONDITIONAL.match(line) or self._wording.subject(line) for line in lines)
 
     def _next_branch(self, items: list[Item], heading: _Heading, done: list[_Branch]) -> _Branch:
         """Read the next item. "elif" and "else: if" mean the same, so one may become the other.
@@ -194,10 +194,6 @@ def _rest(earlier: Sequence[_Branch]) -> Condition:
     return opposite(taken)
 
 
-def _is_bare_else(text: str) -> bool:
-    return bool(_ELSE.fullmatch(_KEYWORD.sub("", text).strip()))
-
-
 def _is_fallback(item: Item, earlier: Sequence[_Branch]) -> bool:
     """Tell whether an item is an "else" that no known cell can reach, as generated code has."""
     if len(earlier) < 2 or not _ELSE.match(item.text):
@@ -219,12 +215,8 @@ def _require_one_test(items: Sequence[Item], answers: Sequence[Condition]) -> No
         if answer.missing and any(each.missing for each in answers[: count - 1]):
             raise item.error("two branches of one test take the missing cells; keep one")
         if not belongs or answer.attribute.name != answers[0].attribute.name:
-            raise _stray_branch(item, items[0])
-
-
-def _stray_branch(item: Item, first: Item) -> ModelError:
-    return item.error(
-        f"the branch {excerpt(item.text)} does not belong to the test of "
-        f"{excerpt(first.text)}; a test has one attribute, and each of its values "
-        "once or both sides of one threshold, as in 'x <= 5' and 'x > 5'"
-    )
+            raise item.error(
+                f"the branch {excerpt(item.text)} does not belong to the test of "
+                f"{excerpt(items[0].text)}; a test has one attribute, and each of its values "
+                "once or both sides of one threshold, as in 'x <= 5' and 'x > 5'"
+            )
