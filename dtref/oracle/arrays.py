@@ -16,7 +16,7 @@ from ..data.table import CLASSIFICATION, REGRESSION, Table, Task, table_of_frame
 from ..data.values import plain, spelling
 from ..errors import DataError, excerpt
 from ..store import strict_json
-from ..store.model import KINDS, attribute_from_json, stored_classes
+from ..store.model import KINDS, attribute_from_json, is_model_document, stored_classes
 from ..tables import NUMERIC, Label
 
 
@@ -30,7 +30,7 @@ def for_scikit_learn(data: tuple[Any, ...], model: Any) -> Table:
 
 def for_document(data: tuple[Any, ...], document: Any, from_an_estimator: bool) -> Table:
     """A dtref model says what its columns and its task are. Else a y with fractions is a number."""
-    if isinstance(document, dict) and document.get("format") == "dtref":
+    if is_model_document(document):
         return _for_our_model(data, document, from_an_estimator)
     frame, y, weights = _unpacked(data, None)
     is_number = any(isinstance(each, float) and not each.is_integer() for each in map(plain, y))

@@ -79,7 +79,7 @@ def check(
     if learner is None and own is None:
         raise OptionError("this tree does not say how it was grown; give a learner (--algorithm)")
     learner = or_default(learner or own)
-    is_ours = _is_ours(document)
+    is_ours = model.is_model_document(document)
     if is_ours:
         learner, table, class_weight = _as_fitted(document, learner, table, class_weight)
     is_many = is_ours and document["kind"].endswith("ensemble")
@@ -142,7 +142,7 @@ def _as_table(data: Any, tree: Any) -> Table:
 
 def _declared_as_recorded(table: Table, document: Any) -> Table:
     """Keep the values and classes of rows of weight 0, in each column where a model has them."""
-    if not _is_ours(document):
+    if not model.is_model_document(document):
         return table
     attributes = map(model.attribute_from_json, strict_json.list_of(document, "attributes", dict))
     recorded = {attribute.name: set(attribute.values) for attribute in attributes}
@@ -154,10 +154,6 @@ def _declared_as_recorded(table: Table, document: Any) -> Table:
     if document.get("classes") == list(table.classes):
         kept.add(table.target)
     return replace(table, declared=table.declared | kept)
-
-
-def _is_ours(document: Any) -> bool:
-    return isinstance(document, dict) and document.get("format") == "dtref"
 
 
 def _for_scikit_learn(data: Any, tree: Any) -> Table:
@@ -213,7 +209,7 @@ def document_and_learner(tree: Any, names: list[str]) -> tuple[Any, Learner | No
         except ModelError:
             if re.search(r'"(?:format|nodes|children)"\s*:', tree):
                 raise
-    if isinstance(tree, dict) and tree.get("format") == "dtref":
+    if model.is_model_document(tree):
         model.require_known_version(tree)
         return tree, model.stored_learner(tree)
     return tree, None

@@ -90,8 +90,13 @@ def require_known_version(document: Mapping[str, Any]) -> None:
     one_of("'kind'", document.get("kind"), ["classification-tree"] if version == 1 else list(KINDS))
 
 
+def is_model_document(document: Any) -> bool:
+    """Tell whether parsed JSON says that it is a dtref model. It may still be damaged."""
+    return isinstance(document, dict) and document.get("format") == "dtref"
+
+
 def model_from_json(document: Any) -> Model:
-    if not isinstance(document, dict) or document.get("format") != "dtref":
+    if not is_model_document(document):
         raise ModelError("this is not a dtref model")
     require_known_version(document)
     attributes = tuple(map(attribute_from_json, list_of(document, "attributes", dict)))
